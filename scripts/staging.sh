@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# Sourced by with-server and with-install. Builds the extension for $PG_CONFIG and puts on PATH a
+# private mirror of that PostgreSQL with the extension installed. The mirror lives in $scratch,
+# which is removed on exit together with any server still running in it.
+
+checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+bindir=$("${PG_CONFIG:-pg_config}" --bindir)
+PG_CONFIG=$(command -v "${PG_CONFIG:-pg_config}" | xargs -d '\n' realpath --no-symlinks)
+export PG_CONFIG
+
+# PostgreSQL refuses to run as root.
+unprivileged() {
+	if ((EUID == 0)); then
+		setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups env USER=nobody "$@"
+	else
+		"$@"
+	fi
+}
+
+give_to_unprivileged() {
+	((EUID != 0)) || chown -R nobody: "$@"
+}
+
+# Each installation and set of flags gets a directory of links to the sources. A VPATH build would
+# pick up the objects that a plain make leaves in the checkout.
+build_and_install() (
+	key=$({ "$PG_CONFIG"; echo "${CC:-} ${COPT:-}"; } | cksum | cut -d ' ' -f 1)
+	build=$checkout/build/pg-$key
+	mkdir -p "$build"
+	exec 9>"$build/lock"
+	flock 9
+
+	cd "$build" || exit
+	find . -type l -delete
+	(cd "$checkout" && find Makefile sketches.control sql src -type f ! -name '*.o' ! -name '*--1.0.sql') |
+		while read -r file; do
+			mkdir -p "$(dirname "$file")"
+			ln -s "$checkout/$file" "$file"
+		done
+	MAKEFLAGS='' PATH=$PATH:$bindir make -s -j "$(nproc)" ${CC:+"CC=$CC"} install DESTDIR="$scratch" >&2
+)
+
+# Links into the mirror whatever it lacks of the directory $1.
+mirror() {
+	local entry missing=()
+	for entry in "$1"/*; do
+		if [[ -d $scratch$entry && ! -L $scratch$entry ]]; then
+			mirror "$entry"
+		elif [[ ! -e $scratch$entry && ! -L $scratch$entry ]]; then
+			missing+=("$entry")
+		fi
+	done
+	((${#missing[@]} == 0)) || ln -s "${missing[@]}" "$scratch$1"
+}
+
+stage() {
+	local umask
+	umask=$(umask)
+	umask 022
+	build_and_install
+	# These programs find the installation from their own real path, so links will not do.
+	mkdir -p "$scratch$bindir"
+	install "$bindir"/{postgres,initdb,pg_ctl,pg_config} "$scratch$bindir"
+	mirror "$bindir"
+	mirror "$("$PG_CONFIG" --pkglibdir)"
+	mirror "$("$PG_CONFIG" --sharedir)"
+	umask "$umask"
+}
+
+clean_up() {
+	trap '' INT TERM HUP
+	find "$scratch" -name postmaster.pid -printf '%h\n' | while read -r data; do
+		(cd / && unprivileged pg_ctl stop --silent --mode=immediate --pgdata="$data") || true
+	done
+	rm -rf "$scratch"
+}
+
+# Not $TMPDIR: it may be closed to other users, or too long for a socket's path.
+scratch=$(mktemp -d /tmp/sketches.XXXXXX)
+trap clean_up EXIT
+chmod 755 "$scratch"
+stage
+export PATH=$scratch$bindir:$PATH
+unset PGDATA PGHOSTADDR PGSERVICE
