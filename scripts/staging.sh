@@ -53,6 +53,13 @@ mirror() {
 	((${#missing[@]} == 0)) || ln -s "${missing[@]}" "$scratch$1"
 }
 
+# conda writes its prefix into each program, followed by spare zero bytes; this prepends the mirror.
+relocate_conda_programs() {
+	perl -0777 -i -ps -e 's/(\Q$prefix\E[^\0]*\0)\0{$length}/$root$1/g' -- \
+		-prefix="${bindir%/bin}" -root="$scratch" -length="${#scratch}" "$scratch$bindir"/*
+	mirror "${bindir%/bin}"
+}
+
 stage() {
 	local umask
 	umask=$(umask)
@@ -61,6 +68,7 @@ stage() {
 	# These programs find the installation from their own real path, so links will not do.
 	mkdir -p "$scratch$bindir"
 	install "$bindir"/{postgres,initdb,pg_ctl,pg_config} "$scratch$bindir"
+	[[ ! -d $bindir/../conda-meta ]] || relocate_conda_programs
 	mirror "$bindir"
 	mirror "$("$PG_CONFIG" --pkglibdir)"
 	mirror "$("$PG_CONFIG" --sharedir)"
