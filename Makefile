@@ -1,16 +1,17 @@
 EXTENSION = sketches
 EXTVERSION = 1.0
+DIST = $(EXTENSION)-$(EXTVERSION).0
 TYPES = hll bloom cuckoo cms topk tdigest
 
 MODULE_big = sketches
-OBJS = $(patsubst $(srcdir)/%.c,%.o,$(sort $(wildcard $(srcdir)/src/*/*.c)))
+OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*/*.c)))
 DATA_built = sql/sketches--$(EXTVERSION).sql
-REGRESS = $(sort $(basename $(notdir $(wildcard $(srcdir)/test/sql/*.sql))))
-REGRESS_OPTS = --inputdir=$(srcdir)/test --load-extension=sketches --encoding=UTF8 --no-locale
+REGRESS = $(sort $(basename $(notdir $(wildcard test/sql/*.sql))))
+REGRESS_OPTS = --inputdir=test --load-extension=sketches --encoding=UTF8 --no-locale
 
 # Fused multiply-add would make stored bytes depend on the processor.
 PG_CFLAGS = -O3 -ffp-contract=off -Wextra -Wno-unused-parameter -Wno-declaration-after-statement
-PG_CPPFLAGS = -I$(srcdir)/src
+PG_CPPFLAGS = -Isrc
 SHLIB_LINK = -lm
 
 # Keeps our calls to ourselves when the extensions hll or tdigest are loaded too.
@@ -20,14 +21,48 @@ SHLIB_LINK += -Wl,-Bsymbolic
 endif
 
 override with_llvm = no
-srcdir := $(patsubst %/,%,$(dir $(firstword $(MAKEFILE_LIST))))
 
+# These install the packages they lack, so they must work before there is a pg_config.
+TASKS = demo psql test test-versions bench accuracy fuzz lint dist
+
+ifneq ($(filter-out $(TASKS),$(or $(MAKECMDGOALS),all)),)
 PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
-include $(PGXS)
+include $(or $(PGXS),$(error install PostgreSQL's development files, or set PG_CONFIG))
+endif
 
-$(OBJS): $(wildcard $(srcdir)/src/*/*.h)
+$(OBJS): Makefile $(wildcard src/*/*.h)
 
 # What every type has is written once, in sql/common.sql.in.
 $(DATA_built): sql/header.sql sql/common.sql.in $(TYPES:%=sql/%.sql)
 	{ cat sql/header.sql; for type in $(TYPES); do cat sql/$$type.sql; done; } > $@
+
+.PHONY: $(TASKS)
+.SILENT: $(TASKS)
+
+demo:
+	scripts/require server && scripts/with-server demo/run $${CSV:+"$$CSV"}
+
+psql:
+	scripts/require server && scripts/with-server demo/prompt $${CSV:+"$$CSV"}
+
+test:
+	scripts/require server tap && scripts/test
+
+test-versions:
+	scripts/test 14 15 16 17 18
+
+bench:
+	scripts/require server && scripts/with-server bench/run
+
+accuracy:
+	scripts/require server && scripts/with-server bench/accuracy
+
+fuzz:
+	scripts/require fuzz && test/fuzz/run $(FUZZ_SECONDS)
+
+lint:
+	scripts/require server lint && scripts/lint
+
+dist:
+	git archive --prefix=$(DIST)/ --output=$(DIST).tar.gz HEAD && echo $(DIST).tar.gz

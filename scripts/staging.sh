@@ -32,11 +32,11 @@ build_and_install() (
 
 	cd "$build" || exit
 	find . -type l -delete
-	(cd "$checkout" && find Makefile sketches.control sql src -type f ! -name '*.o' ! -name '*--1.0.sql') |
-		while read -r file; do
-			mkdir -p "$(dirname "$file")"
-			ln -s "$checkout/$file" "$file"
-		done
+	(cd "$checkout" && find Makefile sketches.control sql src -type f) |
+		grep -vE '\.o$|/sketches--[0-9.]+sql$' | while read -r file; do
+		mkdir -p "$(dirname "$file")"
+		ln -s "$checkout/$file" "$file"
+	done
 	MAKEFLAGS='' PATH=$PATH:$bindir make -s -j "$(nproc)" ${CC:+"CC=$CC"} install DESTDIR="$scratch" >&2
 )
 

@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Sourced by whatever runs tests: the suites, and one count over all of them.
+
+passed=0 failed=0 skipped=0
+
+# suite NAME COMMAND... counts the results that COMMAND prints, as TAP or as pg_regress did before
+# PostgreSQL 16, and shows all but the passes. A command that prints none counts as one test.
+suite() {
+	local line ok=0 not_ok=0 skips=0
+	echo "== $1"
+	while IFS= read -r line; do
+		case $line in
+			'ok '*'# '[Ss][Kk][Ii][Pp]* | '1..0 # '[Ss][Kk][Ii][Pp]*) ((++skips)) ;;
+			'not ok '* | *' ... FAILED'*) ((++not_ok)) ;;
+			'ok '* | *' ... ok '*) ((++ok)) && continue ;;
+			1..[0-9]* | ok | '') continue ;;
+		esac
+		echo "$line"
+	done < <("${@:2}" 2>&1 </dev/null)
+
+	if wait $!; then
+		((ok + not_ok + skips > 0)) || ok=1
+	else
+		((not_ok > 0)) || not_ok=1
+	fi
+	echo "-- $1: ok $ok, not ok $not_ok"
+	((passed += ok, failed += not_ok, skipped += skips, 1))
+}
+
+# Prints the last line, and fails if any test did.
+summary() {
+	local skips=''
+	((skipped == 0)) || skips=", $skipped skipped"
+	echo "$passed passed, $failed failed$skips"
+	((failed == 0))
+}
+
+unit_tests() {
+	MAKEFLAGS='' make -s -O -j "$(nproc)" -C test/unit check "$@"
+}
+
+# One run at a time, because pg_regress writes results/ in the checkout.
+regression_tests() (
+	mkdir -p build
+	exec 9>build/regress.lock
+	flock 9
+	rm -f regression.diffs
+	MAKEFLAGS='' scripts/with-server make -s installcheck 2>&1 9>&- |
+		grep -vE '^(===|SET$|[A-Z]+ (DATABASE|EXTENSION)$)|\+\+\+|using postmaster' && exit
+	head -n 200 regression.diffs 2>/dev/null
+	exit 1
+)
+
+tap_tests() {
+	if [[ -e $("${PG_CONFIG:-pg_config}" --pkglibdir)/pgxs/src/test/perl/PostgreSQL ]]; then
+		scripts/with-install prove --verbose test/t/*.pl
+	else
+		echo '1..0 # SKIP this PostgreSQL was built without --enable-tap-tests'
+	fi
+}
+
+# regression_tests_on MAJOR, with conda-forge's PostgreSQL and warnings as errors
+regression_tests_on() {
+	local bin
+	bin=$(scripts/conda-env "postgresql=$1") &&
+		PG_CONFIG=$bin/pg_config COPT=-Werror regression_tests
+}
+
+default_suites() {
+	suite 'unit tests' unit_tests
+	suite pg_regress regression_tests
+	suite 'TAP tests' tap_tests
+}
