@@ -86,6 +86,7 @@ clean_up() {
 # Not $TMPDIR: it may be closed to other users, or too long for a socket's path.
 scratch=$(mktemp -d /tmp/sketches.XXXXXX)
 trap clean_up EXIT
+trap 'exit 130' INT
 chmod 755 "$scratch"
 stage
 export PATH=$scratch$bindir:$PATH
