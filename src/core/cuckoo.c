@@ -1,0 +1,215 @@
+/*
+ * cuckoo.c
+ *		A filter that can also forget.
+ *
+ * Body: the number of entries; the number of buckets; each slot's count less
+ * one (counters.h), unless all the counts are 1; the slots.
+ */
+#include "core/cuckoo.h"
+#include "core/host.h"
+#include "core/sort.h"
+
+static int
+fingerprint_bits(const double *params)
+{
+	double capacity = params[SK_FILTER_CAPACITY];
+
+	return sk_fingerprint_bits(params[SK_FILTER_ERROR_RATE],
+							   capacity > 0 ? capacity : (double) SK_FILTER_MAX_ITEMS);
+}
+
+/* With more entries than this, the rate is broken. */
+static uint64_t
+max_entries(const double *params)
+{
+	return (uint64_t) ldexp(params[SK_FILTER_ERROR_RATE], fingerprint_bits(params));
+}
+
+static SkStatus
+check_entries(const double *params, uint64_t nentries)
+{
+	if (sk_cuckoo_table_size(nentries, fingerprint_bits(params)) > SK_MAX_SIZE)
+		return SK_TOO_LARGE;
+	return nentries > max_entries(params) ? SK_OVERFULL : SK_OK;
+}
+
+static SkStatus
+check(const SkCuckoo *cuckoo)
+{
+	return check_entries(cuckoo->base.params, cuckoo->set.settled);
+}
+
+SkStatus
+sk_cuckoo_make_room(SkCuckoo *cuckoo)
+{
+	sk_keyset_reserve(&cuckoo->set, cuckoo, 1);
+	return check(cuckoo);
+}
+
+void
+sk_cuckoo_remove(SkCuckoo *cuckoo, uint64_t *hashes, size_t count)
+{
+	SkKeySet *set = &cuckoo->set;
+
+	if (sk_is_empty(&cuckoo->base))
+		return;
+
+	/* In order, the searches find their way through the cache. */
+	sk_sort(hashes, NULL, count);
+	sk_keyset_settle(set);
+	for (size_t i = 0; i < count; i++)
+	{
+		int64_t at = sk_keyset_find(set, sk_fingerprint(hashes[i], cuckoo->fingerprint_bits));
+
+		sk_poll(i);
+		if (at >= 0 && set->counts[at] > 0)
+		{
+			set->counts[at]--;
+			cuckoo->base.total--;
+		}
+	}
+	sk_keyset_drop_zeros(set);
+	if (set->length == 0)
+		cuckoo->base.item_class = NULL;
+}
+
+int64_t
+sk_cuckoo_count(const SkCuckooView *view, uint64_t hash)
+{
+	int64_t slot = sk_cuckoo_table_find(&view->table, sk_fingerprint(hash, view->fingerprint_bits));
+
+	if (slot < 0)
+		return 0;
+	return view->counted ? (int64_t) (sk_counters_get(&view->repeats, slot) + 1) : 1;
+}
+
+SkFilterStats
+sk_cuckoo_stats(const void *opened)
+{
+	const SkCuckooView *view = opened;
+
+	return sk_fingerprint_stats(view->nentries, view->fingerprint_bits);
+}
+
+static SkStatus
+cuckoo_complete_params(double *params)
+{
+	return check_entries(params, (uint64_t) params[SK_FILTER_CAPACITY]);
+}
+
+static void
+cuckoo_init(Sketch *sketch)
+{
+	SkCuckoo *cuckoo = (SkCuckoo *) sketch;
+
+	cuckoo->fingerprint_bits = fingerprint_bits(sketch->params);
+	cuckoo->set.counted = true;
+}
+
+static SkStatus
+cuckoo_merge(Sketch *into, Sketch *from)
+{
+	SkCuckoo *cuckoo = (SkCuckoo *) into;
+
+	sk_keyset_add_all(&cuckoo->set, cuckoo, &((SkCuckoo *) from)->set);
+	return check(cuckoo);
+}
+
+static SkStatus
+cuckoo_encode(Sketch *sketch, SkWriter *out)
+{
+	SkCuckoo *cuckoo = (SkCuckoo *) sketch;
+	SkKeySet *set = &cuckoo->set;
+
+	sk_keyset_settle(set);
+
+	SkStatus status = check(cuckoo);
+
+	if (status != SK_OK)
+		return status;
+
+	bool counted = (uint64_t) sketch->total > set->length;
+	SkCuckooSlots built =
+		sk_cuckoo_table_build(set->keys, counted ? set->counts : NULL, set->length);
+	size_t nslots = built.nbuckets * SK_BUCKET_SLOTS;
+
+	sk_write_varint(out, set->length);
+	sk_write_varint(out, built.nbuckets);
+	if (counted)
+		sk_write_counters(out, built.repeats, nslots);
+	sk_write_packed(out, built.slots, nslots,
+					sk_cuckoo_slot_width(built.nbuckets, cuckoo->fingerprint_bits));
+	sk_free(built.slots);
+	sk_free(built.repeats);
+	return SK_OK;
+}
+
+static void
+cuckoo_open(void *result, const Sketch *header, SkReader *in)
+{
+	SkCuckooView *view = result;
+
+	view->fingerprint_bits = fingerprint_bits(header->params);
+	view->nentries = sk_read_varint(in, 1, max_entries(header->params));
+	view->counted = (uint64_t) header->total > view->nentries;
+
+	uint64_t least = (view->nentries + SK_BUCKET_SLOTS - 1) / SK_BUCKET_SLOTS;
+	uint64_t nbuckets = sk_read_varint(in, least, SK_MAX_SIZE);
+
+	if (view->counted)
+		view->repeats = sk_read_counters(in, nbuckets * SK_BUCKET_SLOTS);
+	view->table.nbuckets = nbuckets;
+	view->table.slots = sk_read_packed(in, nbuckets * SK_BUCKET_SLOTS,
+									   sk_cuckoo_slot_width(nbuckets, view->fingerprint_bits));
+}
+
+static bool
+cuckoo_decode(Sketch *sketch, const void *opened)
+{
+	SkCuckoo *cuckoo = (SkCuckoo *) sketch;
+	const SkCuckooView *view = opened;
+	SkKeySet *set = &cuckoo->set;
+	size_t nslots = view->table.nbuckets * SK_BUCKET_SLOTS;
+	uint64_t *all_repeats = view->counted ? sk_alloc(nslots * sizeof(uint64_t)) : NULL;
+	uint64_t unclaimed = sketch->total;
+
+	if (all_repeats && !sk_unpack_counters(&view->repeats, all_repeats))
+		return false;
+	sk_keyset_grow(set, cuckoo, view->nentries);
+	for (size_t slot = 0; slot < nslots; slot++)
+	{
+		uint64_t repeats = all_repeats ? all_repeats[slot] : 0;
+		uint64_t fingerprint;
+
+		sk_poll(slot);
+		if (!sk_cuckoo_table_recover(&view->table, slot, &fingerprint))
+			continue;
+		if (set->length == view->nentries || fingerprint >> view->fingerprint_bits != 0 ||
+			repeats >= unclaimed)
+			return false;
+		sk_keyset_add(set, fingerprint, repeats + 1);
+		unclaimed -= repeats + 1;
+	}
+	sk_free(all_repeats);
+
+	/* A fingerprint in two slots would shorten the set. */
+	sk_keyset_settle(set);
+	return set->length == view->nentries && unclaimed == 0;
+}
+
+const SketchType sk_cuckoo_type = {
+	.name = "cuckoo",
+	.tag = 0xA3,
+	.state_size = sizeof(SkCuckoo),
+	.counts = true,
+	.many_encodings = true,
+	.nparams = 2,
+	.params = SK_FILTER_PARAMS,
+	.complete_params = cuckoo_complete_params,
+	.init = cuckoo_init,
+	.merge = cuckoo_merge,
+	.encode = cuckoo_encode,
+	.open = cuckoo_open,
+	.view_size = sizeof(SkCuckooView),
+	.decode = cuckoo_decode,
+};

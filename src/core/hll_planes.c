@@ -1,0 +1,246 @@
+/*
+ * hll_planes.c
+ *		The stored form of HyperLogLog registers.
+ */
+#include "core/hll_planes.h"
+#include "core/host.h"
+
+#define MAX_WIDTH 4
+#define VALUE_BITS 6
+#define MAX_VALUE ((1 << VALUE_BITS) - 1)
+
+/* Ordinary sketches have this width, so its loops are compiled specially. */
+#define USUAL_WIDTH 3
+
+static size_t
+plane_size(int log2m)
+{
+	return (size_t) 1 << (log2m - 3);
+}
+
+void
+sk_hll_registers_histogram(const uint8_t *registers, int log2m, uint32_t *histogram)
+{
+	/* Separate tallies keep equal neighbours from waiting on one counter. */
+	uint32_t tallies[8][SK_HLL_HISTOGRAM_SIZE] = {{0}};
+
+	for (size_t i = 0; i < (size_t) 1 << log2m; i += 8)
+		for (int lane = 0; lane < 8; lane++)
+			tallies[lane][registers[i + lane]]++;
+	for (int value = 0; value < SK_HLL_HISTOGRAM_SIZE; value++)
+	{
+		histogram[value] = 0;
+		for (int lane = 0; lane < 8; lane++)
+			histogram[value] += tallies[lane][value];
+	}
+}
+
+/* The fewest bytes; among equals the lowest width, then the lowest base. */
+static SkHllPlanes
+choose_band(const uint8_t *registers, int log2m)
+{
+	uint32_t histogram[SK_HLL_HISTOGRAM_SIZE];
+	SkHllPlanes best = {0};
+	size_t best_size = SIZE_MAX;
+
+	sk_hll_registers_histogram(registers, log2m, histogram);
+	for (int width = 0; width <= MAX_WIDTH; width++)
+	{
+		uint32_t outside = 1U << log2m;
+
+		for (int value = 0; value < 1 << width; value++)
+			outside -= histogram[value];
+		for (int base = 0; base <= MAX_VALUE; base++)
+		{
+			size_t size = width * plane_size(log2m) + sk_packed_size(outside, log2m + VALUE_BITS);
+
+			if (size < best_size)
+			{
+				best = (SkHllPlanes){log2m, base, width, .nexceptions = outside};
+				best_size = size;
+			}
+			outside += histogram[base] - histogram[base + (1 << width)];
+		}
+	}
+	return best;
+}
+
+/* Fills zeroed planes, and sets a byte of "outside" for each exception. */
+SK_VECTORIZED static void
+pack(const SkHllPlanes *band, const uint8_t *restrict registers, uint8_t *restrict bits,
+	 uint8_t *restrict outside)
+{
+	size_t size = plane_size(band->log2m);
+	uint8_t base = band->base;
+	uint8_t span = 1 << band->width;
+
+	for (size_t i = 0; i < 8 * size; i++)
+		outside[i] = (uint8_t) (registers[i] - base) >= span;
+	for (int plane = 0; plane < band->width; plane++)
+	{
+		uint8_t tested = 1 << plane | (uint8_t) -span;
+		uint8_t wanted = 1 << plane;
+
+		for (size_t i = 0; i < size; i++)
+		{
+			uint8_t byte = 0;
+
+			for (int bit = 0; bit < 8; bit++)
+			{
+				uint8_t offset = registers[bit * size + i] - base;
+
+				byte |= (uint8_t) (offset & tested) == wanted ? 1 << bit : 0;
+			}
+			bits[plane * size + i] = byte;
+		}
+	}
+}
+
+void
+sk_write_hll_planes(SkWriter *out, const uint8_t *registers, int log2m)
+{
+	SkHllPlanes band = choose_band(registers, log2m);
+	size_t nregisters = (size_t) 1 << log2m;
+	uint64_t *exceptions = sk_alloc(band.nexceptions * sizeof(uint64_t));
+	uint8_t *outside = sk_alloc(nregisters);
+	size_t index = 0;
+
+	sk_write_varint(out, band.base);
+	sk_write_varint(out, band.width);
+	sk_write_varint(out, band.nexceptions);
+	pack(&band, registers, sk_write_zeros(out, band.width * plane_size(log2m)), outside);
+	for (uint32_t i = 0; i < band.nexceptions; i++, index++)
+	{
+		index = (uint8_t *) memchr(outside + index, 1, nregisters - index) - outside;
+		exceptions[i] = index << VALUE_BITS | registers[index];
+	}
+	sk_write_packed(out, exceptions, band.nexceptions, log2m + VALUE_BITS);
+	sk_free(outside);
+	sk_free(exceptions);
+}
+
+SkHllPlanes
+sk_read_hll_planes(SkReader *in, int log2m)
+{
+	SkHllPlanes planes = {.log2m = log2m};
+
+	planes.base = (int) sk_read_varint(in, 0, MAX_VALUE);
+	planes.width = (int) sk_read_varint(in, 0, MAX_WIDTH);
+	planes.nexceptions = sk_read_varint(in, 0, 1U << log2m);
+	planes.bits = sk_read_bytes(in, planes.width * plane_size(log2m)).data;
+	planes.exceptions = sk_read_packed(in, planes.nexceptions, log2m + VALUE_BITS);
+	return planes;
+}
+
+SK_INLINE uint8_t
+unpack_band(const uint8_t *restrict bits, size_t size, uint8_t base, int width,
+			uint8_t *restrict registers)
+{
+	uint8_t highest = 0;
+
+	for (int bit = 0; bit < 8; bit++)
+	{
+		uint8_t mask = 1 << bit;
+
+		for (size_t i = 0; i < size; i++)
+		{
+			uint8_t value = base;
+
+			for (int plane = 0; plane < width; plane++)
+				value += (bits[plane * size + i] & mask) ? 1 << plane : 0;
+			registers[bit * size + i] = value;
+			highest = SK_MAX(highest, value);
+		}
+	}
+	return highest;
+}
+
+/* A constant width lets the compiler unroll the inner loop and vectorize the next. */
+SK_VECTORIZED static int
+unpack_planes(const SkHllPlanes *planes, uint8_t *registers)
+{
+	size_t size = plane_size(planes->log2m);
+
+	switch (planes->width)
+	{
+		case 0:
+			return unpack_band(planes->bits, size, planes->base, 0, registers);
+		case 1:
+			return unpack_band(planes->bits, size, planes->base, 1, registers);
+		case 2:
+			return unpack_band(planes->bits, size, planes->base, 2, registers);
+		case 3:
+			return unpack_band(planes->bits, size, planes->base, 3, registers);
+		default:
+			return unpack_band(planes->bits, size, planes->base, MAX_WIDTH, registers);
+	}
+}
+
+int
+sk_hll_planes_unpack(const SkHllPlanes *planes, uint8_t *registers)
+{
+	SkPacked exceptions = planes->exceptions;
+	uint32_t nexceptions = planes->nexceptions;
+	int highest = unpack_planes(planes, registers);
+
+	for (uint32_t i = 0; i < nexceptions; i++)
+	{
+		uint64_t exception = sk_packed_get(&exceptions, i);
+		int value = (int) (exception & MAX_VALUE);
+
+		registers[exception >> VALUE_BITS] = value;
+		highest = SK_MAX(highest, value);
+	}
+	return highest;
+}
+
+/* For each set of planes, counts the registers that have all those bits. */
+SK_INLINE void
+count_common_bits(const SkHllPlanes *planes, int width, uint32_t *restrict counts)
+{
+	size_t size = plane_size(planes->log2m);
+
+	for (size_t offset = 0; offset < size; offset += 8)
+	{
+		uint64_t common[1 << MAX_WIDTH] = {UINT64_MAX};
+
+		for (int plane = 0; plane < width; plane++)
+		{
+			uint64_t word = sk_bits_at((SkBytes){planes->bits + plane * size, size}, offset * 8);
+
+			for (int set = 0; set < 1 << plane; set++)
+				common[set | 1 << plane] = common[set] & word;
+		}
+		for (int set = 1; set < 1 << width; set++)
+			counts[set] += __builtin_popcountll(common[set]);
+	}
+}
+
+SK_VECTORIZED static void
+count_offsets(const SkHllPlanes *planes, uint32_t *counts)
+{
+	counts[0] = 1U << planes->log2m;
+	if (planes->width == USUAL_WIDTH)
+		count_common_bits(planes, USUAL_WIDTH, counts);
+	else
+		count_common_bits(planes, planes->width, counts);
+
+	/* By inclusion and exclusion, "at least these bits" becomes "exactly these". */
+	for (int bit = 1; bit < 1 << planes->width; bit *= 2)
+		for (int set = 0; set < 1 << planes->width; set++)
+			if ((set & bit) == 0)
+				counts[set] -= counts[set | bit];
+}
+
+void
+sk_hll_planes_histogram(const SkHllPlanes *planes, uint32_t *histogram)
+{
+	SkPacked exceptions = planes->exceptions;
+	uint32_t nexceptions = planes->nexceptions;
+
+	memset(histogram, 0, SK_HLL_HISTOGRAM_SIZE * sizeof(uint32_t));
+	count_offsets(planes, histogram + planes->base);
+	histogram[planes->base] -= nexceptions;
+	for (uint32_t i = 0; i < nexceptions; i++)
+		histogram[sk_packed_get(&exceptions, i) & MAX_VALUE]++;
+}
