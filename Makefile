@@ -11,7 +11,7 @@ REGRESS_OPTS = --inputdir=test --load-extension=sketches --encoding=UTF8 --no-lo
 
 # Fused multiply-add would make stored bytes depend on the processor.
 PG_CFLAGS = -O3 -ffp-contract=off -Wextra -Wno-unused-parameter -Wno-declaration-after-statement
-PG_CPPFLAGS = -Isrc
+PG_CPPFLAGS = -Isrc -isystem $(includedir_server)
 SHLIB_LINK = -lm
 
 # Keeps our calls to ourselves when the extensions hll or tdigest are loaded too.
@@ -33,10 +33,10 @@ endif
 
 $(OBJS): Makefile $(wildcard src/*/*.h)
 
-# What every type has is written once, in sql/common.sql.in.
-$(DATA_built): sql/header.sql sql/common.sql.in $(TYPES:%=sql/%.sql)
-	{ cat sql/header.sql; for type in $(TYPES); do cat sql/$$type.sql; done; } > $@
+$(DATA_built): sql/expand.pl sql/common.sql $(TYPES:%=sql/%.sql) $(wildcard sql/templates/*)
+	perl sql/expand.pl sql/common.sql $(TYPES:%=sql/%.sql) > $@
 
+.DELETE_ON_ERROR:
 .PHONY: $(TASKS)
 .SILENT: $(TASKS)
 

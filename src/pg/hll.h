@@ -1,0 +1,18 @@
+/*
+ * hll.h
+ *		What the files of the SQL type hll share.
+ */
+#ifndef SK_PG_HLL_H
+#define SK_PG_HLL_H
+
+#include "pg/item.h"
+
+extern const SkParam sk_confidence_param;
+
+/* hll_foreign.c: sk_take_hash() for a sketch that hashes as Redis or postgresql-hll does. */
+extern uint64 sk_take_foreign_hash(Sketch *sketch, SkItemType *type, Datum item);
+
+/* Advice for input that looks like one of their sketches, or NULL. */
+extern const char *sk_foreign_hll_hint(SkBytes input);
+
+#endif

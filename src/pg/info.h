@@ -1,0 +1,17 @@
+/*
+ * info.h
+ *		Writing the keys of sketch_info().
+ */
+#ifndef SK_INFO_H
+#define SK_INFO_H
+
+#include "lib/stringinfo.h"
+
+extern void sk_info_number(StringInfo json, const char *key, double value);
+extern void sk_info_count(StringInfo json, const char *key, int64 value);
+extern void sk_info_boolean(StringInfo json, const char *key, bool value);
+
+/* NULL is null. */
+extern void sk_info_string(StringInfo json, const char *key, const char *value);
+
+#endif

@@ -1,0 +1,21 @@
+/*
+ * io.h
+ *		The ways into a sketch type from outside, and type modifiers.
+ */
+#ifndef SK_IO_H
+#define SK_IO_H
+
+#include "pg/glue.h"
+
+/* The bodies of a type's input and typmod input functions. */
+extern Datum sk_text_input(FunctionCallInfo fcinfo, const SkGlue *glue);
+extern Datum sk_typmod_input(FunctionCallInfo fcinfo, const SketchType *type);
+
+/*
+ * Validates bytes in full and fits them to a type modifier.  After a soft error
+ * the result is 0.
+ */
+extern Datum sk_accept_bytes(const SkGlue *glue, SkBytes bytes, int32 typmod, int sqlstate,
+							 Node *escontext);
+
+#endif

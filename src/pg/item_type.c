@@ -1,0 +1,181 @@
+/*
+ * item_type.c
+ *		Which SQL types can be items, and the class of each.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "mb/pg_wchar.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/typcache.h"
+
+#include "pg/item.h"
+
+StaticAssertDecl(sizeof(Datum) == 8, "sketches needs a 64-bit platform");
+
+typedef struct ScalarType
+{
+	Oid oid;
+	SkItemKind kind;
+	SkClassCode item_class;
+} ScalarType;
+
+static const ScalarType scalar_types[] = {
+	{INT8OID, SK_ITEM_WORD, SK_CLASS_NUMBER},
+	{INT4OID, SK_ITEM_WORD, SK_CLASS_NUMBER},
+	{INT2OID, SK_ITEM_WORD, SK_CLASS_NUMBER},
+	{NUMERICOID, SK_ITEM_NUMERIC, SK_CLASS_NUMBER},
+	{FLOAT8OID, SK_ITEM_FLOAT8, SK_CLASS_FLOAT},
+	{FLOAT4OID, SK_ITEM_FLOAT4, SK_CLASS_FLOAT},
+	{TEXTOID, SK_ITEM_TEXT, SK_CLASS_TEXT},
+	{VARCHAROID, SK_ITEM_TEXT, SK_CLASS_TEXT},
+	{BPCHAROID, SK_ITEM_PADDED_TEXT, SK_CLASS_TEXT},
+	{NAMEOID, SK_ITEM_CSTRING, SK_CLASS_TEXT},
+	{UNKNOWNOID, SK_ITEM_CSTRING, SK_CLASS_TEXT}, /* a bare literal in a row */
+	{ANYENUMOID, SK_ITEM_ENUM, SK_CLASS_TEXT},
+	{BYTEAOID, SK_ITEM_BYTEA, SK_CLASS_BYTEA},
+	{UUIDOID, SK_ITEM_UUID, SK_CLASS_UUID},
+	{BOOLOID, SK_ITEM_WORD, SK_CLASS_BOOLEAN},
+	{DATEOID, SK_ITEM_WORD, SK_CLASS_DATE},
+	{TIMESTAMPOID, SK_ITEM_WORD, SK_CLASS_TIMESTAMP},
+	{TIMESTAMPTZOID, SK_ITEM_WORD, SK_CLASS_TIMESTAMPTZ},
+	{INETOID, SK_ITEM_INET, SK_CLASS_INET},
+	{CIDROID, SK_ITEM_INET, SK_CLASS_INET},
+};
+
+static void resolve(SkItemType *type, Oid oid, Oid collation, int depth, MemoryContext context);
+
+static void
+resolve_scalar(SkItemType *type, Oid collation)
+{
+	Oid oid = type_is_enum(type->oid) ? ANYENUMOID : type->oid;
+	const ScalarType *scalar = scalar_types;
+
+	while (scalar < scalar_types + lengthof(scalar_types) && scalar->oid != oid)
+		scalar++;
+	if (scalar == scalar_types + lengthof(scalar_types))
+	{
+		char *name = format_type_be(type->oid);
+		bool caseless = strstr(name, "citext") != NULL;
+
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("values of type %s cannot be items of a sketch", name),
+				errhint("Cast them to a type that keeps equal values equal, as in %s.",
+						caseless ? "lower(item::text)" : "item::text"));
+	}
+
+	if (OidIsValid(collation) && type_is_collatable(type->oid) &&
+		!get_collation_isdeterministic(collation))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("text with a nondeterministic collation cannot be an item of a sketch"),
+				errhint("Make equal values identical, as in lower(item::text) COLLATE \"C\"."));
+
+	type->item_class = sk_scalar_class(scalar->item_class);
+	type->unused_bits = type->by_value ? 64 - 8 * type->length : 0;
+	type->convert = scalar->item_class == SK_CLASS_TEXT && GetDatabaseEncoding() != PG_UTF8;
+	type->kind = scalar->kind;
+}
+
+void
+sk_resolve_row(SkItemType *type, Oid row_type, int32 typmod)
+{
+	MemoryContext caller = MemoryContextSwitchTo(type->context);
+	TupleDesc row = lookup_rowtype_tupdesc_copy(row_type, typmod);
+	SkItemType *fields = palloc0(row->natts * sizeof(SkItemType));
+
+	type->row = NULL;
+	type->values = palloc(row->natts * sizeof(Datum));
+	type->nulls = palloc(row->natts * sizeof(bool));
+	MemoryContextSwitchTo(caller);
+
+	for (int i = 0; i < row->natts; i++)
+	{
+		Form_pg_attribute field = TupleDescAttr(row, i);
+
+		if (!field->attisdropped)
+			resolve(&fields[i], field->atttypid, field->attcollation, type->depth + 1,
+					type->context);
+	}
+	type->parts = fields;
+	type->row = row;
+}
+
+/* Sets the kind last, so that a call site that fails here tries again. */
+static void
+resolve(SkItemType *type, Oid oid, Oid collation, int depth, MemoryContext context)
+{
+	*type = (SkItemType){.oid = getBaseType(oid), .depth = depth, .context = context};
+	get_typlenbyvalalign(type->oid, &type->length, &type->by_value, &type->alignment);
+
+	if (depth > SK_MAX_CLASS_DEPTH)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("item is nested more than %d levels deep", SK_MAX_CLASS_DEPTH));
+
+	if (type_is_array(type->oid))
+	{
+		type->parts = MemoryContextAlloc(context, sizeof(SkItemType));
+		resolve(type->parts, get_element_type(type->oid), collation, depth + 1, context);
+		type->kind = SK_ITEM_ARRAY;
+	}
+	else if (type_is_rowtype(type->oid))
+	{
+		if (type->oid != RECORDOID)
+			sk_resolve_row(type, type->oid, -1);
+		type->kind = SK_ITEM_ROW;
+	}
+	else
+		resolve_scalar(type, collation);
+}
+
+void
+sk_resolve_item_type(SkItemType *type, FunctionCallInfo fcinfo, int argno, bool elements)
+{
+	Oid oid = get_fn_expr_argtype(fcinfo->flinfo, argno);
+
+	if (!OidIsValid(oid))
+		ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
+				errmsg("could not determine the type of the items"));
+	resolve(type, elements ? get_base_element_type(oid) : oid, PG_GET_COLLATION(), 0,
+			fcinfo->flinfo->fn_mcxt);
+}
+
+static void
+append_class(StringInfo item_class, const SkItemType *type)
+{
+	if (type->kind == SK_ITEM_ARRAY)
+	{
+		appendStringInfoChar(item_class, SK_CLASS_ARRAY);
+		append_class(item_class, type->parts);
+	}
+	else if (type->kind == SK_ITEM_ROW)
+	{
+		if (type->row == NULL)
+			ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
+					errmsg("could not determine the field types of a row inside an item"),
+					errhint("Cast the inner row to a named composite type."));
+		appendStringInfoChar(item_class, SK_CLASS_ROW);
+		for (int i = 0; i < type->row->natts; i++)
+			if (type->parts[i].kind != SK_ITEM_UNRESOLVED)
+				append_class(item_class, &type->parts[i]);
+		appendStringInfoChar(item_class, SK_CLASS_ROW_END);
+	}
+	else
+		appendStringInfoString(item_class, type->item_class);
+}
+
+/* Works out the class of a row or array from its parts. */
+void
+sk_derive_class(SkItemType *type)
+{
+	StringInfoData item_class;
+
+	initStringInfo(&item_class);
+	append_class(&item_class, type);
+	if (!sk_class_is_valid(item_class.data))
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("item has too many fields or levels of nesting"),
+				errdetail("The limits are about %d fields and %d levels.", SK_MAX_CLASS_LENGTH,
+						  SK_MAX_CLASS_DEPTH));
+	type->item_class = MemoryContextStrdup(type->context, item_class.data);
+}
