@@ -87,7 +87,7 @@ INSERT INTO entrants VALUES
 	('top_items', 'sketches',     ARRAY['topk_agg(item, 100)', 'topk_union_agg(s)', 'SELECT item, count FROM topk_items(s)']),
 	('top_items', 'topn',         ARRAY['topn.topn_add_agg(item)', 'topn.topn_union_agg(s)', 'SELECT * FROM topn.topn(s, 100)']),
 	('top_items', 'DataSketches', ARRAY['ds.frequent_strings_sketch_build(11, item)', 'ds.frequent_strings_sketch_merge(11, s)',
-	                                    'SELECT str, estimate FROM ds.frequent_strings_sketch_result_no_false_negatives(s, 1) ORDER BY 2 DESC LIMIT 100']);
+	                                    'SELECT str, lower_bound FROM ds.frequent_strings_sketch_result_no_false_negatives(s, 1) ORDER BY 2 DESC LIMIT 100']);
 
 INSERT INTO scores VALUES
 	('hll_rms', '`hll` RMS error, the worst of 16 counts with 100 sets each (0.81% and noise)', '%', 0.81 * (1 + 3 / sqrt(200)),

@@ -82,7 +82,7 @@ INSERT INTO templates
 SELECT 'sketch', types, call, format('SELECT pg_column_size(%s) FROM %s', call, :'repeated')
 FROM (VALUES
 	('', ARRAY['{X}_add(s, item)', '{X}_add_many(s, items)', '{X}_union(s, b)', '{X}_empty() || s', 's = a', 's <> a',
-	           'hash_array(ARRAY[s])', 'sketch_info(s)', 's::text', 's::bytea']),
+	           '{X}_hash(s)', 'sketch_info(s)', 's::text', $$s::bytea || ''$$]),
 	('cms|topk|tdigest', ARRAY['{X}_add_weighted(s, item, 5)']),
 	('hll', ARRAY['hll_count(s)', 'hll_bounds(s)', 'hll_overlap(s, b)', 's::hll(12)']),
 	('bloom|cuckoo', ARRAY['{X}_contains(a, item)', 's @> item', '{X}_contains_each(a, items)', '{X}_cardinality(s)', '{X}_error_rate(s)']),

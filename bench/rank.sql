@@ -15,25 +15,23 @@ RETURN replace(replace(replace(replace(replace(replace(template,
 	'{input}', format('input_%s_{size}', call.input)), '{stored}', 'stored_{X}_{size}'),
 	'{X}', call.type), '{size}', size.size), '{n}', size.n::text), '{calls}', repeats::text);
 
--- Seconds for one call, repeated until the clock can tell. The best of some rounds, or the first if it is slow.
+-- Seconds for one call, at best. A quick call is repeated until the clock can tell; a slow one gets one round.
 CREATE FUNCTION best_seconds(call calls, size_name text, rounds int) RETURNS float8 LANGUAGE plpgsql AS $$
 DECLARE
 	size sizes := sizes FROM sizes WHERE sizes.size = size_name;
-	repeats int := 2;
+	repeats int := CASE call.kind WHEN 'sketch' THEN 2 ELSE 1 END;
+	too_quick float8 := CASE call.kind WHEN 'sketch' THEN 0.005 ELSE 0 END;
 	best float8;
 BEGIN
 	CALL provide_fixtures(expand(concat_ws(' ', call.setup, call.query), call, size, 0));
-	IF call.kind = 'rows' THEN
-		repeats := 1;
-	END IF;
 	LOOP
-		best := seconds(expand(call.query, call, size, repeats), expand(call.setup, call, size, repeats));
-		EXIT WHEN call.kind = 'rows' OR best > 0.005 OR repeats > 10000;
+		best := NULL;
+		FOR round IN 1 .. rounds LOOP
+			best := least(best, seconds(expand(call.query, call, size, repeats), expand(call.setup, call, size, repeats)));
+			EXIT WHEN best NOT BETWEEN too_quick AND 0.5;
+		END LOOP;
+		EXIT WHEN best >= too_quick;
 		repeats := repeats * 4;
-	END LOOP;
-	FOR round IN 2 .. rounds LOOP
-		EXIT WHEN best > 0.5;
-		best := least(best, seconds(expand(call.query, call, size, repeats), expand(call.setup, call, size, repeats)));
 	END LOOP;
 	RETURN best / repeats;
 END $$;
@@ -64,13 +62,13 @@ BEGIN
 END $$;
 
 CREATE VIEW ranked AS
-SELECT *, format('`%s`', call) AS "Call",
-       to_char(whole / tenth, 'FM990.0"×"') || CASE WHEN whole / tenth > 15 THEN ' STEEP' ELSE '' END AS "10× the input"
+SELECT *, format('`%s`', translate(call, '{}', '')) AS "Call",
+       rounded(whole / tenth) || '×' || CASE WHEN whole / tenth > 15 THEN ' STEEP' ELSE '' END AS "10× the input"
 FROM calls WHERE error IS NULL ORDER BY whole DESC;
 
 CREATE VIEW row_ranking AS
 SELECT "Call", rounded(1e9 * whole / n) AS "ns a row", "10× the input",
-       to_char(whole / parallel, 'FM990.0"×"') AS "Rate with a worker"
+       rounded(whole / parallel) || '×' AS "Rate with a worker"
 FROM ranked, sizes WHERE kind = 'rows' AND size = 'full' ORDER BY whole DESC;
 
 CREATE VIEW sketch_ranking AS

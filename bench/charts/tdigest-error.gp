@@ -8,5 +8,5 @@ set xtics ('p0.1' 0.001, 'p1' 0.01, 'p10' 0.1, 'p50' 0.5, 'p90' 0.9, 'p99' 0.99,
 set logscale y
 set format y '%g%%'
 set grid ytics linecolor rgb '#dddddd'
-set key below reverse Left
+set key top center reverse Left
 plot for [name in contenders] $data using 2:(y_of(name)) @line
