@@ -70,4 +70,5 @@ default_suites() {
 	suite 'unit tests' unit_tests
 	suite pg_regress regression_tests
 	suite 'TAP tests' tap_tests
+	suite 'the demo on CSV files' scripts/with-server demo/test
 }
