@@ -13,7 +13,7 @@ suite() {
 			'ok '*'# '[Ss][Kk][Ii][Pp]* | '1..0 # '[Ss][Kk][Ii][Pp]*) ((++skips)) ;;
 			'not ok '* | *' ... FAILED'*) ((++not_ok)) ;;
 			'ok '* | *' ... ok '*) ((++ok)) && continue ;;
-			1..[0-9]* | ok | '') continue ;;
+			1..[0-9]* | ok | '' | *' passed, '*' failed') continue ;;
 		esac
 		echo "$line"
 	done < <("${@:2}" 2>&1 </dev/null)
