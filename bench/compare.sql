@@ -105,6 +105,7 @@ BEGIN
 				PERFORM seconds(trial.query, trial.setup);
 				value := process_megabytes('VmHWM') - process_megabytes('RssShmem');
 			WHEN 'value' THEN
+				PERFORM setseed(0);
 				EXECUTE trial.query INTO STRICT value;
 			WHEN 'pgbench' THEN
 				-- Only the setup can run in the server; the caller records the rate.
@@ -138,6 +139,7 @@ CREATE FUNCTION verdict(ours figures, target target) RETURNS text
 BEGIN ATOMIC
 	SELECT CASE WHEN ours.figure IS NULL THEN 'failed'
 	            WHEN reached IS NULL THEN 'not measured'
+	            WHEN reached <= 0 AND target.basis IS NOT NULL THEN 'too noisy'
 	            WHEN reached = target.amount OR (reached > target.amount) = ours.more_is_better THEN 'met'
 	            ELSE 'MISSED' END
 	       || format('%s (%s %s)', ': ' || rounded(reached) || ' × ' || target.basis,

@@ -8,7 +8,7 @@ INSERT INTO cases VALUES
 	('size_hll_small',   '`hll` of n ≤ 2,000 items: the most above 3n',               'B',    1,   (24, NULL)),
 	('size_tdigest',     '`tdigest` of 1M values',                                    'B',    1,   (1200, NULL)),
 	('size_bloom_sized', '`bloom` of 1M at 1% with that capacity, each item',         'bits', 1e6, (9.8, NULL)),
-	('size_bloom',       '`bloom` of 1M at 1% with none, each item',                  'bits', 1e6, (21, NULL)),
+	('size_bloom',       '`bloom` of 1M at 1% without a capacity, each item',      'bits', 1e6, (21, NULL)),
 	('size_cuckoo',      '`cuckoo` of 1M at 1% with that capacity, each item',        'bits', 1e6, (11, NULL)),
 	('size_cms',         'Default `cms` of the URLs',                                 'B',    1,   (28000, NULL));
 
@@ -38,7 +38,7 @@ INSERT INTO trials VALUES
 CREATE TEMPORARY VIEW groupings AS
 SELECT format('memory_%s_%s_%s', type, groups, work_mem) AS name, *
 FROM unnest('{hll, tdigest, topk, cms}'::text[]) AS type,
-     (VALUES (500, 4), (50000, 4), (5000, 64)) AS _ (groups, work_mem);
+     (VALUES (500, 4), (5000, 4), (50000, 4), (5000, 64), (50000, 64)) AS _ (groups, work_mem);
 
 INSERT INTO cases
 SELECT name, format('`%s`, %s groups, `work_mem` %sMB', type, rounded(groups), work_mem), 'MB', 1,
@@ -60,4 +60,5 @@ FROM groupings JOIN (VALUES
 	('cms',     'floor',        'count(url)'),
 	('cms',     'sketches',     'cms_agg(url)')
 ) AS aggregates (type, contender, aggregate) USING (type)
-WHERE contender <> 'topn' OR work_mem = 64; -- the slowest by far
+-- The peers are slow, so each gets one grouping, in which it grows large.
+WHERE contender IN ('floor', 'sketches') OR (contender, groups, work_mem) IN (('DataSketches', 5000, 4), ('topn', 5000, 64));

@@ -29,12 +29,12 @@ INSERT INTO cases VALUES
 	('topk_agg',            '`topk_agg(text, 100)`',                     'ns', :rows, (2.2, 'floor'),               (1.7, 'floor')),
 	('cms_agg',             '`cms_agg(text)`',                           'ns', :rows, (1.6, 'floor'),               (1.3, 'floor')),
 	('bloom_agg_sized',     '`bloom_agg` with a capacity',               'ns', :rows, (1.9, 'floor'),               (1.5, 'floor')),
-	('bloom_agg',           '`bloom_agg` with none',                     'ns', :rows, (2.2, 'floor'),               (1.7, 'floor')),
+	('bloom_agg',           '`bloom_agg` without a capacity',            'ns', :rows, (2.2, 'floor'),               (1.7, 'floor')),
 	('cuckoo_agg',          '`cuckoo_agg`',                              'ns', :rows, (2.3, 'floor'),               (1.6, 'floor')),
 	('bloom_probe_sized',   'Probing a 1M `bloom` with a capacity',      'ns', :rows, (2, 'floor'),                 (1.5, 'floor')),
-	('bloom_probe',         'Probing a 1M `bloom` with none',            'ns', :rows, (2, 'floor'),                 (1.5, 'floor')),
+	('bloom_probe',         'Probing a 1M `bloom` without a capacity',   'ns', :rows, (2, 'floor'),                 (1.5, 'floor')),
 	('cuckoo_probe_sized',  'Probing a 1M `cuckoo` with a capacity',     'ns', :rows, (2, 'floor'),                 (1.5, 'floor')),
-	('cuckoo_probe',        'Probing a 1M `cuckoo` with none',           'ns', :rows, (2, 'floor'),                 (1.5, 'floor')),
+	('cuckoo_probe',        'Probing a 1M `cuckoo` without a capacity',  'ns', :rows, (2, 'floor'),                 (1.5, 'floor')),
 	('cms_probe',           'Probing a `cms`',                           'ns', :rows, (2, 'floor'),                 (1.5, 'floor'));
 
 -- 100 counters, as topk_agg keeps by default.

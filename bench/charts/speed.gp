@@ -6,7 +6,7 @@ unset key
 unset xtics
 set border 2
 set ytics scale 0
-set xrange [0:1.5]
+set xrange [0:1.55]
 set yrange [STATS_max + 1:0.6]
 set style fill solid noborder
 plot $data using 3:1:(0):3:($1 - 0.42):($1 + 0.42):(colour(strcol(4))):ytic(2) with boxxyerror linecolor rgb variable, \
