@@ -31,3 +31,27 @@ CREATE FUNCTION hll_bounds(sketch hll, confidence float8 DEFAULT 0.95,
 	COST 100 @C@ 'sk_hll_bounds';
 COMMENT ON FUNCTION hll_bounds(hll, float8) IS 'the count, with a confidence interval';
 
+CREATE FUNCTION hll_overlap(a hll, b hll, confidence float8 DEFAULT 0.95,
+		OUT shared bigint, OUT shared_low bigint, OUT shared_high bigint,
+		OUT only_a bigint, OUT only_b bigint, OUT jaccard float8)
+	COST 1000 @C@ 'sk_hll_overlap_row';
+COMMENT ON FUNCTION hll_overlap(hll, hll, float8) IS 'the items in both sketches, and in only one';
+
+CREATE FUNCTION hll_from_redis(value bytea) RETURNS hll
+	COST 200 @C@ 'sk_hll_from_redis';
+COMMENT ON FUNCTION hll_from_redis(bytea) IS 'import the string that Redis GET returns';
+
+CREATE FUNCTION hll_to_redis(sketch hll) RETURNS bytea
+	COST 200 @C@ 'sk_hll_to_redis';
+COMMENT ON FUNCTION hll_to_redis(hll) IS 'export as a string for Redis SET';
+
+CREATE FUNCTION hll_from_pghll(value bytea, hashed_as regtype) RETURNS hll
+	COST 200 @C@ 'sk_hll_from_pghll';
+COMMENT ON FUNCTION hll_from_pghll(bytea, regtype) IS 'import the bytes of a postgresql-hll value';
+
+CREATE FUNCTION hll_to_pghll(sketch hll, regwidth integer DEFAULT 5, expthresh bigint DEFAULT -1,
+		sparseon integer DEFAULT 1) RETURNS bytea
+	COST 200 @C@ 'sk_hll_to_pghll';
+COMMENT ON FUNCTION hll_to_pghll(hll, integer, bigint, integer)
+	IS 'export as the bytes of a postgresql-hll value';
+
