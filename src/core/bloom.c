@@ -11,6 +11,9 @@
 
 #define MAX_HASHES 32
 
+/* Setting the bits of many items together lets their cache misses overlap. */
+#define BATCH_LENGTH 64
+
 typedef enum Form
 {
 	FORM_SET,
@@ -49,11 +52,39 @@ or_bytes(uint8_t *restrict into, SkBytes from)
 static void
 set_all(SkBloom *bloom, const SkKeySet *set)
 {
+	uint8_t *restrict bits = bloom->bits;
+	SkBloomPlan plan = bloom->plan;
+
 	for (size_t i = 0; i < set->length; i++)
 	{
+		uint64_t hash = sk_mix(set->keys[i]);
+
 		sk_poll(i);
-		sk_bloom_set_bits(bloom->bits, bloom->plan, set->keys[i]);
+		for (int turn = 0; turn < plan.nhashes; turn++)
+		{
+			uint64_t position = sk_next_position(&hash, plan.nbits);
+
+			bits[position / 8] |= 1 << (position % 8);
+		}
 	}
+	bloom->unchecked += set->length;
+}
+
+static void
+flush_batch(SkBloom *bloom)
+{
+	set_all(bloom, &bloom->set);
+	bloom->set.length = 0;
+}
+
+/* Leaves a settled set, or an array with nothing waiting. */
+static void
+settle(SkBloom *bloom)
+{
+	if (bloom->bits)
+		flush_batch(bloom);
+	else
+		sk_keyset_settle(&bloom->set);
 }
 
 static void
@@ -80,31 +111,38 @@ check(SkBloom *bloom)
 	if (bloom->plan.capacity > 0 && count > bloom->plan.set_limit)
 		make_array(bloom);
 	if (bloom->bits)
+	{
+		bloom->unchecked = 0;
 		return count_set_bits(array_of(bloom)) > bloom->plan.max_fill ? SK_OVERFULL : SK_OK;
+	}
 	if (count > 0 &&
 		sk_elias_fano_size(count, UINT64_C(1) << bloom->fingerprint_bits) > SK_MAX_SIZE)
 		return SK_TOO_LARGE;
 	return SK_OK;
 }
 
+/* Checks an array seldom enough that it costs one word for each item. */
+static SkStatus
+check_if_due(SkBloom *bloom)
+{
+	return bloom->bits && bloom->unchecked < bloom->plan.nbits / 64 ? SK_OK : check(bloom);
+}
+
 SkStatus
-sk_bloom_add_slowly(SkBloom *bloom, uint64_t fingerprint)
+sk_bloom_make_room(SkBloom *bloom)
 {
 	if (bloom->frozen)
 		return SK_FROZEN;
-	if (bloom->bits == NULL)
-	{
-		sk_keyset_reserve(&bloom->set, bloom, 1);
-		sk_keyset_add(&bloom->set, fingerprint, 1);
-	}
+	if (bloom->bits)
+		flush_batch(bloom);
 	else
-	{
-		sk_bloom_set_bits(bloom->bits, bloom->plan, fingerprint);
+		sk_keyset_reserve(&bloom->set, bloom, 1);
 
-		/* A check then costs one word for each item. */
-		bloom->until_check = bloom->plan.nbits / 64 + 64;
-	}
-	return check(bloom);
+	SkStatus status = check_if_due(bloom);
+
+	if (bloom->bits)
+		sk_keyset_reserve(&bloom->set, bloom, BATCH_LENGTH);
+	return status;
 }
 
 SkStatus
@@ -114,14 +152,14 @@ sk_bloom_freeze(SkBloom *bloom)
 		return SK_OK;
 
 	/* An array no longer knows its fingerprints, so it keeps its size. */
-	sk_keyset_settle(&bloom->set);
+	settle(bloom);
 	if (bloom->bits == NULL)
 		bloom->plan = sk_bloom_plan(bloom->base.params[SK_FILTER_ERROR_RATE], bloom->set.length);
 	bloom->frozen = true;
-	bloom->until_check = 0;
 	if (bloom->plan.nbits == 0)
 		return SK_TOO_LARGE;
 	make_array(bloom);
+	sk_keyset_release(&bloom->set);
 	return SK_OK;
 }
 
@@ -204,16 +242,13 @@ bloom_merge(Sketch *into, Sketch *from)
 	{
 		make_array(bloom);
 		or_bytes(bloom->bits, array_of(other));
+		bloom->unchecked += bloom->plan.nbits / 64;
 	}
-	else if (bloom->bits)
-	{
-		/* Left to the final check, as a small set is not worth a pass over the array. */
+	if (bloom->bits)
 		set_all(bloom, &other->set);
-		return SK_OK;
-	}
 	else
 		sk_keyset_add_all(&bloom->set, bloom, &other->set);
-	return check(bloom);
+	return check_if_due(bloom);
 }
 
 static SkStatus
@@ -221,7 +256,7 @@ bloom_encode(Sketch *sketch, SkWriter *out)
 {
 	SkBloom *bloom = (SkBloom *) sketch;
 
-	sk_keyset_settle(&bloom->set);
+	settle(bloom);
 
 	SkStatus status = check(bloom);
 

@@ -17,11 +17,11 @@ typedef struct SkBloom
 {
 	Sketch base;
 	int fingerprint_bits;
-	SkBloomPlan plan;     /* zeros without a capacity */
-	uint8_t *bits;        /* NULL while it is a set */
-	uint64_t until_check; /* items that the array takes before it is next checked */
+	SkBloomPlan plan;   /* zeros without a capacity */
+	uint8_t *bits;      /* NULL while it is a set */
+	uint64_t unchecked; /* items that the array has taken since it was last checked */
 	bool frozen;
-	SkKeySet set;
+	SkKeySet set; /* beside an array, a batch that is not in it yet */
 } SkBloom;
 
 typedef struct SkBloomView
@@ -35,39 +35,23 @@ typedef struct SkBloomView
 
 extern const SketchType sk_bloom_type;
 
-extern SkStatus sk_bloom_add_slowly(SkBloom *bloom, uint64_t fingerprint);
+extern SkStatus sk_bloom_make_room(SkBloom *bloom);
 extern SkStatus sk_bloom_freeze(SkBloom *bloom);
 
 extern bool sk_bloom_contains(const SkBloomView *view, uint64_t hash);
 extern SkFilterStats sk_bloom_stats(const void *view);
 
-SK_INLINE void
-sk_bloom_set_bits(uint8_t *bits, SkBloomPlan plan, uint64_t fingerprint)
-{
-	uint64_t hash = sk_mix(fingerprint);
-
-	for (int i = 0; i < plan.nhashes; i++)
-	{
-		uint64_t position = sk_next_position(&hash, plan.nbits);
-
-		bits[position / 8] |= 1 << (position % 8);
-	}
-}
-
 SK_INLINE SkStatus
 sk_bloom_add(SkBloom *bloom, uint64_t hash)
 {
-	uint64_t fingerprint = sk_fingerprint(hash, bloom->fingerprint_bits);
-
-	if (bloom->until_check > 0)
+	if (sk_unlikely(sk_keyset_is_full(&bloom->set)))
 	{
-		bloom->until_check--;
-		sk_bloom_set_bits(bloom->bits, bloom->plan, fingerprint);
+		SkStatus status = sk_bloom_make_room(bloom);
+
+		if (status != SK_OK)
+			return status;
 	}
-	else if (sk_likely(!sk_keyset_is_full(&bloom->set)))
-		sk_keyset_add(&bloom->set, fingerprint, 1);
-	else
-		return sk_bloom_add_slowly(bloom, fingerprint);
+	sk_keyset_add(&bloom->set, sk_fingerprint(hash, bloom->fingerprint_bits), 1);
 	return SK_OK;
 }
 

@@ -33,6 +33,12 @@ typedef struct SkWriter
 	size_t capacity;
 } SkWriter;
 
+static inline bool
+sk_same_bytes(SkBytes a, SkBytes b)
+{
+	return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
 static inline SkReader
 sk_reader(SkBytes bytes)
 {

@@ -115,6 +115,21 @@ cuckoo_merge(Sketch *into, Sketch *from)
 	return check(cuckoo);
 }
 
+/* Frees the table. */
+static void
+write_body(SkWriter *out, uint64_t nentries, SkCuckooSlots table, int bits)
+{
+	size_t nslots = table.nbuckets * SK_BUCKET_SLOTS;
+
+	sk_write_varint(out, nentries);
+	sk_write_varint(out, table.nbuckets);
+	if (table.repeats)
+		sk_write_counters(out, table.repeats, nslots);
+	sk_write_packed(out, table.slots, nslots, sk_cuckoo_slot_width(table.nbuckets, bits));
+	sk_free(table.slots);
+	sk_free(table.repeats);
+}
+
 static SkStatus
 cuckoo_encode(Sketch *sketch, SkWriter *out)
 {
@@ -124,24 +139,33 @@ cuckoo_encode(Sketch *sketch, SkWriter *out)
 	sk_keyset_settle(set);
 
 	SkStatus status = check(cuckoo);
+	const uint64_t *counts = (uint64_t) sketch->total > set->length ? set->counts : NULL;
 
-	if (status != SK_OK)
-		return status;
+	if (status == SK_OK)
+		write_body(out, set->length, sk_cuckoo_table_build(set->keys, counts, set->length),
+				   cuckoo->fingerprint_bits);
+	return status;
+}
 
-	bool counted = (uint64_t) sketch->total > set->length;
-	SkCuckooSlots built =
-		sk_cuckoo_table_build(set->keys, counted ? set->counts : NULL, set->length);
-	size_t nslots = built.nbuckets * SK_BUCKET_SLOTS;
+/* Any placement of the entries is valid, so that later releases are free to find better ones. */
+static void
+cuckoo_rewrite(const void *opened, SkWriter *out)
+{
+	const SkCuckooView *view = opened;
+	size_t nslots = view->table.nbuckets * SK_BUCKET_SLOTS;
+	SkCuckooSlots table = {view->table.nbuckets, sk_alloc(nslots * sizeof(uint64_t)), NULL};
 
-	sk_write_varint(out, set->length);
-	sk_write_varint(out, built.nbuckets);
-	if (counted)
-		sk_write_counters(out, built.repeats, nslots);
-	sk_write_packed(out, built.slots, nslots,
-					sk_cuckoo_slot_width(built.nbuckets, cuckoo->fingerprint_bits));
-	sk_free(built.slots);
-	sk_free(built.repeats);
-	return SK_OK;
+	for (size_t slot = 0; slot < nslots; slot++)
+	{
+		sk_poll(slot);
+		table.slots[slot] = sk_packed_get(&view->table.slots, slot);
+	}
+	if (view->counted)
+	{
+		table.repeats = sk_alloc(nslots * sizeof(uint64_t));
+		sk_unpack_counters(&view->repeats, table.repeats);
+	}
+	write_body(out, view->nentries, table, view->fingerprint_bits);
 }
 
 static void
@@ -183,7 +207,11 @@ cuckoo_decode(Sketch *sketch, const void *opened)
 
 		sk_poll(slot);
 		if (!sk_cuckoo_table_recover(&view->table, slot, &fingerprint))
+		{
+			if (repeats > 0)
+				return false;
 			continue;
+		}
 		if (set->length == view->nentries || fingerprint >> view->fingerprint_bits != 0 ||
 			repeats >= unclaimed)
 			return false;
@@ -202,7 +230,7 @@ const SketchType sk_cuckoo_type = {
 	.tag = 0xA3,
 	.state_size = sizeof(SkCuckoo),
 	.counts = true,
-	.many_encodings = true,
+
 	.nparams = 2,
 	.params = SK_FILTER_PARAMS,
 	.complete_params = cuckoo_complete_params,
@@ -212,4 +240,5 @@ const SketchType sk_cuckoo_type = {
 	.open = cuckoo_open,
 	.view_size = sizeof(SkCuckooView),
 	.decode = cuckoo_decode,
+	.rewrite = cuckoo_rewrite,
 };

@@ -6,12 +6,17 @@
 #include "core/host.h"
 
 #define LOAD_PERCENT 94
-#define MAX_KICKS 1000
+#define MAX_ROUNDS 1000
 #define MOVED 1
 
+/* How many entries ahead their buckets are fetched. */
+#define LOOKAHEAD 16
+
+/* A fingerprint on its way to a bucket. */
 typedef struct Entry
 {
-	uint64_t value; /* as in a slot */
+	uint64_t bucket;
+	uint64_t value; /* as in a slot of that bucket */
 	uint64_t repeats;
 } Entry;
 
@@ -19,6 +24,9 @@ typedef struct Builder
 {
 	SkCuckooSlots table;
 	uint8_t *used; /* slots in each bucket: small enough to stay in the cache */
+	Entry *waiting;
+	size_t nwaiting;
+	size_t capacity;
 } Builder;
 
 SK_INLINE uint64_t
@@ -56,85 +64,111 @@ sk_cuckoo_table_size(uint64_t nentries, int fingerprint_bits)
 						  sk_cuckoo_slot_width(nbuckets, fingerprint_bits));
 }
 
-/* Puts an entry into a slot, and returns what was there. */
-SK_INLINE Entry
-swap(Builder *builder, uint64_t slot, Entry entry)
+SK_INLINE void
+prefetch_bucket(const SkCuckooSlots *table, uint64_t bucket)
 {
-	Entry old = {builder->table.slots[slot], 0};
+	__builtin_prefetch(table->slots + bucket * SK_BUCKET_SLOTS, 1);
+	if (table->repeats)
+		__builtin_prefetch(table->repeats + bucket * SK_BUCKET_SLOTS, 1);
+}
 
-	builder->table.slots[slot] = entry.value;
-	if (builder->table.repeats)
-	{
-		old.repeats = builder->table.repeats[slot];
-		builder->table.repeats[slot] = entry.repeats;
-	}
-	return old;
+SK_INLINE void
+store(const SkCuckooSlots *table, uint64_t slot, Entry entry)
+{
+	table->slots[slot] = entry.value;
+	if (table->repeats)
+		table->repeats[slot] = entry.repeats;
 }
 
 SK_INLINE bool
-put(Builder *builder, uint64_t bucket, Entry entry)
+put(Builder *builder, Entry entry)
 {
-	if (builder->used[bucket] == SK_BUCKET_SLOTS)
+	if (builder->used[entry.bucket] == SK_BUCKET_SLOTS)
 		return false;
-	swap(builder, bucket * SK_BUCKET_SLOTS + builder->used[bucket]++, entry);
+	store(&builder->table, entry.bucket * SK_BUCKET_SLOTS + builder->used[entry.bucket]++, entry);
 	return true;
 }
 
-/*
- * Moves an entry on from a full bucket.  Where the next is full too, it turns
- * out a resident that has somewhere to go, or failing that any.
- */
-static bool
-displace(Builder *builder, uint64_t bucket, Entry entry)
+SK_INLINE Entry
+moved_on(Entry entry, uint64_t nbuckets)
 {
-	uint64_t nbuckets = builder->table.nbuckets;
-
-	for (int kick = 0; kick < MAX_KICKS; kick++)
-	{
-		bucket = other_bucket(bucket, entry.value, nbuckets);
-		entry.value ^= MOVED;
-		if (put(builder, bucket, entry))
-			return true;
-
-		const uint64_t *residents = builder->table.slots + bucket * SK_BUCKET_SLOTS;
-		uint64_t victim = sk_mix(bucket * MAX_KICKS + kick) % SK_BUCKET_SLOTS;
-
-		for (int i = 0; i < SK_BUCKET_SLOTS; i++)
-			victim = builder->used[other_bucket(bucket, residents[i], nbuckets)] < SK_BUCKET_SLOTS
-						 ? (uint64_t) i
-						 : victim;
-		entry = swap(builder, bucket * SK_BUCKET_SLOTS + victim, entry);
-	}
-	return false;
+	return (Entry){other_bucket(entry.bucket, entry.value, nbuckets), entry.value ^ MOVED,
+				   entry.repeats};
 }
 
-static bool
-fill(Builder *builder, const uint64_t *fingerprints, const uint64_t *counts, size_t nentries)
+/* Turns out of a full bucket a resident that has somewhere to go, or failing that any. */
+SK_INLINE Entry
+displace(Builder *builder, Entry entry, int round)
+{
+	const SkCuckooSlots *table = &builder->table;
+	uint64_t first = entry.bucket * SK_BUCKET_SLOTS;
+	uint64_t slot = first + sk_mix(entry.value * MAX_ROUNDS + round) % SK_BUCKET_SLOTS;
+
+	for (uint64_t i = first; i < first + SK_BUCKET_SLOTS; i++)
+	{
+		uint64_t other = other_bucket(entry.bucket, table->slots[i], table->nbuckets);
+
+		slot ^= (slot ^ i) & -(uint64_t) (builder->used[other] < SK_BUCKET_SLOTS);
+	}
+
+	Entry resident = {entry.bucket, table->slots[slot], table->repeats ? table->repeats[slot] : 0};
+
+	store(table, slot, entry);
+	return moved_on(resident, table->nbuckets);
+}
+
+static void
+fill_homes(Builder *builder, const uint64_t *fingerprints, const uint64_t *counts, size_t nentries)
 {
 	uint64_t nbuckets = builder->table.nbuckets;
-	uint32_t *homeless = sk_alloc(nentries * sizeof(uint32_t));
-	size_t nhomeless = 0;
-	bool fits = true;
 
-	/* Homes first, in a few sweeps over the table, as the fingerprints ascend. */
 	for (size_t i = 0; i < nentries; i++)
 	{
-		Entry entry = {value_at_home(fingerprints[i] / nbuckets), counts ? counts[i] - 1 : 0};
+		Entry entry = {fingerprints[i] % nbuckets, value_at_home(fingerprints[i] / nbuckets),
+					   counts ? counts[i] - 1 : 0};
 
 		sk_poll(i);
-		if (!put(builder, fingerprints[i] % nbuckets, entry))
-			homeless[nhomeless++] = i;
+		if (i + LOOKAHEAD < nentries)
+			prefetch_bucket(&builder->table, fingerprints[i + LOOKAHEAD] % nbuckets);
+		if (put(builder, entry))
+			continue;
+		if (builder->nwaiting == builder->capacity)
+		{
+			builder->capacity += nentries / 4 + 1;
+			builder->waiting = sk_resize(NULL, builder->waiting, builder->capacity * sizeof(Entry));
+		}
+		builder->waiting[builder->nwaiting++] = moved_on(entry, nbuckets);
 	}
-	for (size_t turn = 0; turn < nhomeless && fits; turn++)
-	{
-		size_t i = homeless[turn];
-		Entry entry = {value_at_home(fingerprints[i] / nbuckets), counts ? counts[i] - 1 : 0};
+}
 
-		sk_poll(turn);
-		fits = displace(builder, fingerprints[i] % nbuckets, entry);
+/*
+ * Each waiting entry takes one step in a round.  Following one chain of
+ * evictions to its end would instead wait for one cache miss after another.
+ */
+static bool
+place_waiting(Builder *builder)
+{
+	Entry *waiting = builder->waiting;
+	size_t count = builder->nwaiting;
+
+	/* A tiny table may have no solution, and should find that out quickly. */
+	int max_rounds = (int) SK_MIN(16 + 8 * builder->table.nbuckets, MAX_ROUNDS);
+
+	for (int round = 0; round < max_rounds && count > 0; round++)
+	{
+		size_t left = 0;
+
+		for (size_t i = 0; i < count; i++)
+		{
+			sk_poll(i);
+			if (i + LOOKAHEAD < count)
+				prefetch_bucket(&builder->table, waiting[i + LOOKAHEAD].bucket);
+			if (!put(builder, waiting[i]))
+				waiting[left++] = displace(builder, waiting[i], round);
+		}
+		count = left;
 	}
-	sk_free(homeless);
-	return fits;
+	return count == 0;
 }
 
 SkCuckooSlots
@@ -145,13 +179,18 @@ sk_cuckoo_table_build(const uint64_t *fingerprints, const uint64_t *counts, size
 	{
 		size_t size = nbuckets * SK_BUCKET_SLOTS * sizeof(uint64_t);
 		Builder builder = {
-			{nbuckets, sk_clear(sk_alloc(size), size),
-			 counts ? sk_clear(sk_alloc(size), size) : NULL},
-			sk_clear(sk_alloc(nbuckets), nbuckets),
+			.table.nbuckets = nbuckets,
+			.table.slots = sk_clear(sk_alloc(size), size),
+			.table.repeats = counts ? sk_clear(sk_alloc(size), size) : NULL,
+			.used = sk_clear(sk_alloc(nbuckets), nbuckets),
 		};
-		bool fits = fill(&builder, fingerprints, counts, nentries);
+
+		fill_homes(&builder, fingerprints, counts, nentries);
+
+		bool fits = place_waiting(&builder);
 
 		sk_free(builder.used);
+		sk_free(builder.waiting);
 		if (fits)
 			return builder.table;
 		sk_free(builder.table.slots);

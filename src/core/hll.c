@@ -7,7 +7,7 @@
  */
 #include "core/hll.h"
 #include "core/host.h"
-#include "core/sort.h"
+#include "core/keyset.h"
 
 #define RANK_TOKENS ((uint32_t) SK_HLL_TOKEN_RANKS << SK_HLL_MAX_LOG2M)
 #define TOKEN_SHIFT (RANK_TOKENS - (1U << SK_HLL_MAX_LOG2M))
@@ -94,10 +94,10 @@ sk_hll_settle(SkHll *hll)
 {
 	if (hll->settled < hll->ntokens)
 	{
-		uint64_t *wide = widen_tokens(hll);
+		SkKeySet set = {.keys = widen_tokens(hll), .length = hll->ntokens, .settled = hll->settled};
 
-		sk_sort(wide, NULL, hll->ntokens);
-		narrow_tokens(hll, wide, sk_unique(wide, NULL, hll->ntokens));
+		sk_keyset_settle(&set);
+		narrow_tokens(hll, set.keys, set.length);
 	}
 	if (hll->ntokens > token_limit(hll->log2m))
 		sk_hll_make_dense(hll);
@@ -183,6 +183,13 @@ lower_log2m(SkHll *hll, int log2m)
 		hll->registers = folded;
 	}
 	hll->log2m = log2m;
+}
+
+bool
+sk_hll_has_seen(const SkHllView *view, uint64_t hash)
+{
+	return view->dense && sk_hll_planes_get(&view->planes, hash & sk_low_mask(view->log2m)) >=
+							  sk_hll_rank(hash, view->log2m);
 }
 
 static void

@@ -67,6 +67,9 @@ extern void sk_hll_settle(SkHll *hll);
 /* Trades the tokens, if any, for registers. */
 extern void sk_hll_make_dense(SkHll *hll);
 
+/* True only if adding the hash would change nothing. */
+extern bool sk_hll_has_seen(const SkHllView *view, uint64_t hash);
+
 SK_INLINE int
 sk_hll_max_rank(int log2m)
 {

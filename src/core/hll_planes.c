@@ -132,6 +132,26 @@ sk_read_hll_planes(SkReader *in, int log2m)
 	return planes;
 }
 
+int
+sk_hll_planes_get(const SkHllPlanes *planes, uint64_t index)
+{
+	size_t size = plane_size(planes->log2m);
+	uint64_t at = 0;
+	int value = planes->base;
+
+	for (uint64_t span = planes->nexceptions; span > 1; span -= span / 2)
+		at +=
+			sk_packed_get(&planes->exceptions, at + span / 2) >> VALUE_BITS <= index ? span / 2 : 0;
+
+	uint64_t exception = sk_packed_get(&planes->exceptions, at);
+
+	if (planes->nexceptions > 0 && exception >> VALUE_BITS == index)
+		return (int) (exception & MAX_VALUE);
+	for (int plane = 0; plane < planes->width; plane++)
+		value += (planes->bits[plane * size + index % size] >> (index / size) & 1) << plane;
+	return value;
+}
+
 SK_INLINE uint8_t
 unpack_band(const uint8_t *restrict bits, size_t size, uint8_t base, int width,
 			uint8_t *restrict registers)

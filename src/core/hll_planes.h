@@ -33,6 +33,8 @@ typedef struct SkHllPlanes
 extern void sk_write_hll_planes(SkWriter *out, const uint8_t *registers, int log2m);
 extern SkHllPlanes sk_read_hll_planes(SkReader *in, int log2m);
 
+extern int sk_hll_planes_get(const SkHllPlanes *planes, uint64_t index);
+
 /* Returns the highest register. */
 extern int sk_hll_planes_unpack(const SkHllPlanes *planes, uint8_t *registers);
 

@@ -252,48 +252,64 @@ sk_open(const SketchType *type, SkBytes bytes, Sketch *header, void *view, size_
 	return in.failed || sk_remaining(&in) > 0 ? SK_CORRUPT : SK_OK;
 }
 
+static SkStatus
+decode(const SketchType *type, SkBytes bytes, void *view, Sketch **result)
+{
+	Sketch header;
+	SkStatus status = sk_open(type, bytes, &header, view, NULL);
+
+	if (status != SK_OK)
+		return status;
+	if (!has_complete_params(&header))
+		return SK_CORRUPT;
+
+	Sketch *sketch = *result = sk_alloc(type->state_size);
+
+	reset(sketch, type, header.param_state, header.params);
+	if (sk_is_empty(&header))
+		return SK_OK;
+	sk_admit_class(sketch, header.item_class);
+	sketch->total = header.total;
+	return type->decode(sketch, view) ? SK_OK : SK_CORRUPT;
+}
+
 SkStatus
 sk_decode(const SketchType *type, SkBytes bytes, Sketch **result)
 {
-	Sketch header;
 	void *view = sk_alloc(type->view_size);
-	SkStatus status = sk_open(type, bytes, &header, view, NULL);
+	SkStatus status = decode(type, bytes, view, result);
 
-	if (status == SK_OK && !has_complete_params(&header))
-		status = SK_CORRUPT;
-	if (status == SK_OK)
-	{
-		Sketch *sketch = sk_alloc(type->state_size);
-
-		reset(sketch, type, header.param_state, header.params);
-		if (!sk_is_empty(&header))
-		{
-			sk_admit_class(sketch, header.item_class);
-			sketch->total = header.total;
-			status = type->decode(sketch, view) ? SK_OK : SK_CORRUPT;
-		}
-		*result = sketch;
-	}
 	sk_free(view);
 	return status;
 }
 
-/*
- * Where contents have just one encoding, writing them out again checks every
- * byte, padding and indexes included.
- */
+/* Writing a sketch out again checks every byte, padding and indexes included. */
+static bool
+encodes_as(Sketch *sketch, const void *view, SkBytes bytes)
+{
+	SkWriter again = {0};
+	bool same = true;
+
+	if (sketch->type->rewrite && !sk_is_empty(sketch))
+	{
+		write_header(&again, sketch);
+		sketch->type->rewrite(view, &again);
+	}
+	else
+		same = sk_encode(sketch, &again) == SK_OK;
+	same = same && sk_same_bytes((SkBytes){again.data, again.size}, bytes);
+	sk_free(again.data);
+	return same;
+}
+
 SkStatus
 sk_validate(const SketchType *type, SkBytes bytes, Sketch **result)
 {
-	SkWriter again = {0};
-	SkStatus status = sk_decode(type, bytes, result);
+	void *view = sk_alloc(type->view_size);
+	SkStatus status = decode(type, bytes, view, result);
 
-	if (status != SK_OK || type->many_encodings)
-		return status;
-
-	bool same = sk_encode(*result, &again) == SK_OK && again.size == bytes.size &&
-				memcmp(again.data, bytes.data, bytes.size) == 0;
-
-	sk_free(again.data);
-	return same ? SK_OK : SK_CORRUPT;
+	if (status == SK_OK && !encodes_as(*result, view, bytes))
+		status = SK_CORRUPT;
+	sk_free(view);
+	return status;
 }

@@ -94,7 +94,6 @@ struct SketchType
 	uint8_t tag;
 	size_t state_size;
 	bool counts;
-	bool many_encodings; /* equal contents may be stored as different bytes */
 
 	int nparams;
 	SkParam params[SK_MAX_PARAMS];
@@ -123,6 +122,9 @@ struct SketchType
 
 	/* Fills a new state from a view, trusting none of its bytes. */
 	bool (*decode)(Sketch *sketch, const void *view);
+
+	/* Only if equal contents can be laid out in many ways: writes a decoded body as it was. */
+	void (*rewrite)(const void *view, SkWriter *out);
 };
 
 static inline bool

@@ -351,7 +351,8 @@ tdigest_decode(Sketch *sketch, const void *opened)
 	SkTdigest *digest = (SkTdigest *) sketch;
 	const SkTdigestView view = *(const SkTdigestView *) opened;
 	SkCentroid *centroids = sk_resize(digest, NULL, view.ncentroids * sizeof(SkCentroid));
-	bool sound = isfinite(view.min) && isfinite(view.max);
+	bool sound =
+		isfinite(view.min) && isfinite(view.max) && (view.total > 1 || view.min == view.max);
 	double previous = view.min;
 	uint64_t start = 0;
 

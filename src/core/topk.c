@@ -18,8 +18,11 @@
 #define PURGE_FACTOR 16
 
 #define MIN_SLOTS 16
-#define MIN_ARENA_WORDS 64
+#define MIN_ARENA_WORDS 32
+#define SMALL_ARENA_WORDS 2048
+#define SMALL_TABLE_ENTRIES 512
 #define MAX_ARENA_WORDS (4 * SK_MAX_SIZE / 8)
+#define PLACE_MASK ((uint32_t) MAX_ARENA_WORDS - 1)
 
 double
 sk_topk_default_counters(double k)
@@ -125,41 +128,13 @@ link_entry(SkTopk *topk, uint32_t hash, uint32_t place)
 
 	while (topk->slots[at] != 0)
 		at = (at + 1) & topk->slot_mask;
-	topk->slots[at] = (hash & ~topk->arena_mask) | place;
+	topk->slots[at] = (hash & ~PLACE_MASK) | place;
 }
 
-static size_t
-power_of_two_for(size_t count)
+static void
+rebuild_table(SkTopk *topk, size_t nentries)
 {
-	return (size_t) 1 << sk_bit_width(count - 1);
-}
-
-SkStatus
-sk_topk_reserve(SkTopk *topk, size_t nentries, size_t item_bytes)
-{
-	size_t purge_at = PURGE_FACTOR * counters(topk);
-	size_t words = nentries * sk_topk_entry_words(7) + item_bytes / 8;
-
-	if (item_bytes > SK_MAX_SIZE)
-		return SK_TOO_LARGE;
-	if (topk->nentries >= purge_at)
-		purge(topk, KEEP_FACTOR * counters(topk));
-	if (topk->arena_used + words > MAX_ARENA_WORDS)
-	{
-		purge(topk, counters(topk));
-		if (topk->arena_used > MAX_ARENA_WORDS / 2)
-			return SK_TOO_LARGE;
-	}
-
-	topk->arena_used = SK_MAX(topk->arena_used, 1);
-	words = power_of_two_for(SK_MAX(topk->arena_used + words, MIN_ARENA_WORDS));
-	if (words > (size_t) topk->arena_mask + 1)
-	{
-		topk->arena = sk_resize(topk, topk->arena, words * 8);
-		topk->arena_mask = words - 1;
-	}
-
-	size_t nslots = power_of_two_for(SK_MAX(2 * (topk->nentries + nentries), MIN_SLOTS));
+	size_t nslots = (size_t) 1 << sk_bit_width(SK_MAX(2 * nentries, MIN_SLOTS) - 1);
 
 	if (nslots > (size_t) topk->slot_mask + 1)
 	{
@@ -167,7 +142,7 @@ sk_topk_reserve(SkTopk *topk, size_t nentries, size_t item_bytes)
 		topk->slots = sk_resize(topk, NULL, nslots * sizeof(uint32_t));
 		topk->slot_mask = nslots - 1;
 	}
-	topk->max_entries = SK_MIN((topk->slot_mask + 1) / 2, purge_at);
+	topk->max_entries = SK_MIN((topk->slot_mask + 1) / 2, PURGE_FACTOR * counters(topk));
 
 	sk_clear(topk->slots, (topk->slot_mask + 1) * sizeof(uint32_t));
 	for (size_t place = 1, turn = 0; place < topk->arena_used; turn++)
@@ -176,6 +151,45 @@ sk_topk_reserve(SkTopk *topk, size_t nentries, size_t item_bytes)
 		link_entry(topk, sk_topk_entry_at(topk, place)->hash, place);
 		place = sk_topk_next_place(topk, place);
 	}
+}
+
+/* Large arenas grow by less, as memory decides when a hash aggregate spills. */
+static void
+grow_arena(SkTopk *topk, size_t needed)
+{
+	size_t old = topk->arena_capacity;
+	size_t step = old < SMALL_ARENA_WORDS ? 3 * old : old / 2;
+
+	topk->arena_capacity =
+		SK_MIN(SK_MAX(needed, SK_MAX(old + step, MIN_ARENA_WORDS)), MAX_ARENA_WORDS);
+	topk->arena = sk_resize(topk, topk->arena, (size_t) topk->arena_capacity * 8);
+}
+
+SkStatus
+sk_topk_reserve(SkTopk *topk, size_t nentries, size_t item_bytes)
+{
+	size_t words = nentries * sk_topk_entry_words(7) + item_bytes / 8;
+	bool rebuild = topk->nentries + nentries > topk->max_entries;
+
+	if (item_bytes > SK_MAX_SIZE)
+		return SK_TOO_LARGE;
+	if (topk->nentries >= PURGE_FACTOR * counters(topk))
+		purge(topk, KEEP_FACTOR * counters(topk));
+	if (topk->arena_used + words > MAX_ARENA_WORDS)
+	{
+		purge(topk, counters(topk));
+		if (topk->arena_used > MAX_ARENA_WORDS / 2)
+			return SK_TOO_LARGE;
+		rebuild = true;
+	}
+
+	topk->arena_used = SK_MAX(topk->arena_used, 1);
+	if (topk->arena_used + words > topk->arena_capacity)
+		grow_arena(topk, topk->arena_used + words);
+	if (rebuild)
+		rebuild_table(topk, topk->nentries < SMALL_TABLE_ENTRIES
+								? SK_MAX(4 * (size_t) topk->nentries, topk->nentries + nentries)
+								: topk->nentries + nentries);
 	return SK_OK;
 }
 
@@ -189,10 +203,10 @@ sk_topk_raise(SkTopk *topk, SkBytes item, uint32_t hash, int64_t count, int64_t 
 	{
 		uint32_t slot = topk->slots[at & topk->slot_mask];
 
-		if ((slot ^ hash) > topk->arena_mask)
+		if ((slot ^ hash) > PLACE_MASK)
 			continue;
-		entry = sk_topk_entry_at(topk, slot & topk->arena_mask);
-		if (entry->size == item.size && memcmp(entry->item, item.data, item.size) == 0)
+		entry = sk_topk_entry_at(topk, slot & PLACE_MASK);
+		if (sk_same_bytes((SkBytes){entry->item, entry->size}, item))
 		{
 			entry->count += count;
 			entry->surplus += surplus;
@@ -201,7 +215,7 @@ sk_topk_raise(SkTopk *topk, SkBytes item, uint32_t hash, int64_t count, int64_t 
 	}
 
 	if (sk_unlikely(topk->nentries >= topk->max_entries ||
-					topk->arena_used + words > (size_t) topk->arena_mask + 1))
+					topk->arena_used + words > topk->arena_capacity))
 	{
 		SkStatus status = sk_topk_reserve(topk, 1, item.size);
 

@@ -42,8 +42,8 @@ typedef struct SkTopk
 	Sketch base;
 	uint64_t *arena;
 	uint32_t *slots;
-	uint32_t arena_mask; /* the capacities are powers of two */
 	uint32_t slot_mask;
+	uint32_t arena_capacity;
 	uint32_t arena_used;
 	uint32_t nentries;
 	uint32_t max_entries; /* before the table must grow or be purged */
@@ -64,7 +64,7 @@ extern double sk_topk_default_counters(double k);
 extern SkTopkCut sk_topk_choose_cut(const SkTopk *topk, size_t most);
 extern bool sk_topk_survives(SkTopkCut *cut, const SkTopkEntry *entry);
 
-/* Makes room for more entries, whose items have so many bytes together. */
+/* Makes room for more entries, whose items have so many bytes together.  May purge. */
 extern SkStatus sk_topk_reserve(SkTopk *topk, size_t nentries, size_t item_bytes);
 
 /* Adds to an item's count and surplus, but not to the total. */

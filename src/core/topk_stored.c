@@ -224,10 +224,7 @@ sk_topk_rank(const SkTopkView *view, SkBytes item)
 
 		if (rank < 0)
 			break;
-
-		SkBytes listed = sk_topk_item(view, rank);
-
-		if (listed.size == item.size && memcmp(listed.data, item.data, item.size) == 0)
+		if (sk_same_bytes(sk_topk_item(view, rank), item))
 			return rank;
 	}
 	return -1;

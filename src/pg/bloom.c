@@ -40,6 +40,13 @@ contains(const SkProbe *probe, SkItemType *type, Datum item)
 						sk_bloom_contains(probe->view, sk_probe_hash(probe, type, item)));
 }
 
+static bool
+has_seen(const SkProbe *probe, SkItemType *type, Datum item)
+{
+	return !((const SkBloomView *) probe->view)->frozen &&
+		   DatumGetBool(contains(probe, type, item));
+}
+
 PG_FUNCTION_INFO_V1(sk_bloom_contains_item);
 Datum
 sk_bloom_contains_item(PG_FUNCTION_ARGS)
@@ -77,6 +84,7 @@ const SkGlue sk_bloom_glue = {
 	.type = &sk_bloom_type,
 	.input = sk_bloom_in,
 	.add = add,
+	.has_seen = has_seen,
 	.describe = describe,
 	.filter_stats = sk_bloom_stats,
 };

@@ -14,6 +14,8 @@
 #include "core/filter.h"
 #include "pg/item.h"
 
+struct SkProbe;
+
 /* Adds an item that is not NULL, with a weight above zero. */
 typedef void (*SkAddFunction)(Sketch *sketch, SkItemType *type, Datum item, int64 weight);
 
@@ -25,6 +27,9 @@ typedef struct SkGlue
 	PGFunction input;
 
 	SkAddFunction add;
+
+	/* Optional: true if a look at the stored bytes shows that adding would change nothing. */
+	bool (*has_seen)(const struct SkProbe *probe, SkItemType *type, Datum item);
 
 	/* Adds the type's own keys to sketch_info().  The view is NULL if the sketch is empty. */
 	void (*describe)(StringInfo json, const Sketch *header, const void *view);

@@ -36,6 +36,13 @@ add(Sketch *sketch, SkItemType *type, Datum item, int64 weight)
 									 : sk_take_foreign_hash(sketch, type, item));
 }
 
+static bool
+has_seen(const SkProbe *probe, SkItemType *type, Datum item)
+{
+	return probe->header.params[SK_HLL_HASH] == SK_HLL_XXH3 &&
+		   sk_hll_has_seen(probe->view, sk_probe_hash(probe, type, item));
+}
+
 PG_FUNCTION_INFO_V1(sk_hll_transition);
 Datum
 sk_hll_transition(PG_FUNCTION_ARGS)
@@ -92,6 +99,7 @@ const SkGlue sk_hll_glue = {
 	.type = &sk_hll_type,
 	.input = sk_hll_in,
 	.add = add,
+	.has_seen = has_seen,
 	.describe = describe,
 	.input_hint = sk_foreign_hll_hint,
 };

@@ -155,6 +155,9 @@ sk_tdigest_from_centroids(PG_FUNCTION_ARGS)
 		digest->min = read_extreme(fcinfo, 2, "min", digest->min, -1);
 		digest->max = read_extreme(fcinfo, 3, "max", digest->max, 1);
 	}
+	if (sketch->total == 1 && digest->min != digest->max)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("min and max of a single value must both be that value"));
 	return sk_to_datum(sketch);
 }
 
