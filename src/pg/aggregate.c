@@ -54,11 +54,10 @@ static void
 check_same_params(const Sketch *state, const Sketch *other)
 {
 	if (!sk_same_params(state->params, other->params))
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("parameters of a %s aggregate must not change between rows", state->type->name),
-			errdetail("One row has (%s) and another has (%s).", sk_describe_params(state),
-					  sk_describe_params(other)));
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("parameters of an aggregate must not change between rows"),
+				errdetail("One row has (%s) and another has (%s).", sk_describe_params(state),
+						  sk_describe_params(other)));
 }
 
 Sketch *
@@ -141,11 +140,11 @@ Datum
 sk_deserialize(PG_FUNCTION_ARGS)
 {
 	SkBytes bytes = sk_detoast(PG_GETARG_DATUM(0));
-	const SketchType *type = bytes.size > 0 ? sk_type_with_tag(bytes.data[0]) : NULL;
+	const SkGlue *glue = bytes.size > 0 ? sk_glue_with_tag(bytes.data[0]) : NULL;
 
-	if (type == NULL)
+	if (glue == NULL)
 		elog(ERROR, "aggregate state is not a sketch");
-	PG_RETURN_POINTER(sk_from_bytes(type, bytes));
+	PG_RETURN_POINTER(sk_from_bytes(glue->type, bytes));
 }
 
 /* Without rows, parameters that the aggregate was given are unknown. */

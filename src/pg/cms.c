@@ -156,9 +156,18 @@ describe(StringInfo json, const Sketch *header, const void *view)
 	sk_info_count(json, "max_error", max_error(header, view));
 }
 
+static void
+explain_params(StringInfo words, const double *params)
+{
+	SkCmsShape shape = sk_cms_shape(params);
+
+	appendStringInfo(words, ", so width %d, depth %d", (int) shape.width, (int) shape.depth);
+}
+
 const SkGlue sk_cms_glue = {
 	.type = &sk_cms_type,
 	.input = sk_cms_in,
 	.add = add,
 	.describe = describe,
+	.explain_params = explain_params,
 };

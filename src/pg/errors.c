@@ -68,18 +68,25 @@ sk_raise(SkStatus status, const Sketch *sketch, const Sketch *other)
 void
 sk_raise_item_class(const Sketch *sketch, const char *item_class)
 {
-	ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-			errmsg("item type does not match the %s sketch", sketch->type->name),
-			errdetail("The sketch holds %s items, but this is a %s item.",
-					  sk_class_name(sketch->item_class), sk_class_name(item_class)),
-			errhint("Cast the item to the type that the sketch was built from."));
+	bool is_list =
+		item_class[0] == SK_CLASS_ARRAY && strcmp(item_class + 1, sketch->item_class) == 0;
+
+	ereport(
+		ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+		errmsg("item type does not match the %s sketch", sketch->type->name),
+		errdetail("The sketch holds %s items, not %s items.", sk_class_name(sketch->item_class),
+				  sk_class_name(item_class)),
+		is_list
+			? errhint(
+				  "For each element of an array, use the function whose name ends in \"_many\" or \"_each\".")
+			: errhint("Cast the item to the type that the sketch was built from."));
 }
 
 void
 sk_report_bad_bytes(SkStatus status, const SketchType *type, SkBytes bytes, int sqlstate,
 					const char *hint, Node *escontext)
 {
-	const SketchType *actual = status == SK_OTHER_TYPE ? sk_type_with_tag(bytes.data[0]) : NULL;
+	const SkGlue *actual = status == SK_OTHER_TYPE ? sk_glue_with_tag(bytes.data[0]) : NULL;
 	const char *detail = "The bytes are damaged or incomplete.";
 
 	if (status == SK_OTHER_VERSION)
@@ -92,7 +99,7 @@ sk_report_bad_bytes(SkStatus status, const SketchType *type, SkBytes bytes, int 
 	}
 
 	if (actual)
-		detail = psprintf("The bytes are those of a %s sketch.", actual->name);
+		detail = psprintf("The bytes are those of type %s.", actual->type->name);
 	else if (status == SK_OTHER_TYPE)
 		detail = "The bytes are not those of a sketch.";
 	else if (status == SK_TOO_LARGE)

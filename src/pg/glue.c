@@ -12,8 +12,8 @@ static const SkGlue *const all_types[] = {
 	&sk_hll_glue, &sk_bloom_glue, &sk_cuckoo_glue, &sk_cms_glue, &sk_topk_glue, &sk_tdigest_glue,
 };
 
-static const SkGlue *
-find_glue(Oid type)
+const SkGlue *
+sk_find_glue(Oid type)
 {
 	Oid input;
 	Oid ioparam;
@@ -38,19 +38,19 @@ sk_glue_of(FunctionCallInfo fcinfo)
 		return site->glue;
 
 	site->glue =
-		find_glue(get_func_signature(fcinfo->flinfo->fn_oid, &argument_types, &narguments));
+		sk_find_glue(get_func_signature(fcinfo->flinfo->fn_oid, &argument_types, &narguments));
 	for (int i = 0; i < narguments && site->glue == NULL; i++)
-		site->glue = find_glue(argument_types[i]);
+		site->glue = sk_find_glue(argument_types[i]);
 	if (site->glue == NULL)
 		elog(ERROR, "function %u neither takes nor returns a sketch", fcinfo->flinfo->fn_oid);
 	return site->glue;
 }
 
-const SketchType *
-sk_type_with_tag(uint8 tag)
+const SkGlue *
+sk_glue_with_tag(uint8 tag)
 {
 	for (size_t i = 0; i < lengthof(all_types); i++)
 		if (all_types[i]->type->tag == tag)
-			return all_types[i]->type;
+			return all_types[i];
 	return NULL;
 }

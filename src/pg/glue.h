@@ -34,6 +34,9 @@ typedef struct SkGlue
 	/* Adds the type's own keys to sketch_info().  The view is NULL if the sketch is empty. */
 	void (*describe)(StringInfo json, const Sketch *header, const void *view);
 
+	/* Optional: for error messages, adds what follows from the parameters. */
+	void (*explain_params)(StringInfo words, const double *params);
+
 	/* For filters only. */
 	SkFilterStats (*filter_stats)(const void *view);
 
@@ -86,10 +89,13 @@ sk_item_type(FunctionCallInfo fcinfo, int argno, bool elements)
 	return type;
 }
 
+/* NULL if the SQL type is not a sketch. */
+extern const SkGlue *sk_find_glue(Oid type);
+
 /* The type of sketch that the function returns, or failing that takes. */
 extern const SkGlue *sk_glue_of(FunctionCallInfo fcinfo);
 
 /* NULL if no type has the tag. */
-extern const SketchType *sk_type_with_tag(uint8 tag);
+extern const SkGlue *sk_glue_with_tag(uint8 tag);
 
 #endif

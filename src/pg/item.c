@@ -257,10 +257,12 @@ sk_take_new_class(Sketch *sketch, const char *item_class)
 	const char *name = sketch->type->name;
 
 	if (sketch->param_state != SK_PARAMS_KNOWN)
-		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				errmsg("cannot add to an empty %s sketch that has no parameters", name),
-				errdetail("An aggregate that gets no rows never sees its parameters."),
-				errhint("Start from %s_empty() instead.", name));
+		ereport(
+			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			errmsg("cannot add to an empty %s sketch that has no parameters", name),
+			errdetail(
+				"It comes from an aggregate over no rows, or from a union of NULLs or of empty sketches that disagree."),
+			errhint("Start from %s_empty() instead.", name));
 	if (!sk_admit_class(sketch, item_class))
 		sk_raise_item_class(sketch, item_class);
 }

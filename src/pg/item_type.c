@@ -6,11 +6,13 @@
 
 #include "catalog/pg_type.h"
 #include "mb/pg_wchar.h"
+#include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
-#include "pg/item.h"
+#include "pg/errors.h"
+#include "pg/glue.h"
 
 StaticAssertDecl(sizeof(Datum) == 8, "sketches needs a 64-bit platform");
 
@@ -46,6 +48,24 @@ static const ScalarType scalar_types[] = {
 
 static void resolve(SkItemType *type, Oid oid, Oid collation, int depth, MemoryContext context);
 
+static SK_NORETURN void
+raise_unsupported(Oid type)
+{
+	const SkGlue *glue = sk_find_glue(type);
+	const char *name = format_type_be(type);
+	const char *hint = "Cast them, as in item::text, if equal values have equal text.";
+
+	if (glue)
+		hint =
+			psprintf("To merge sketches, use %s_union_agg() or the || operator.", glue->type->name);
+	else if (type == INTERVALOID)
+		hint = "Convert them to numbers with extract(epoch FROM item).";
+	else if (strstr(name, "citext"))
+		hint = "Cast them with lower(item::text).";
+	ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+			errmsg("values of type %s cannot be items of a sketch", name), errhint("%s", hint));
+}
+
 static void
 resolve_scalar(SkItemType *type, Oid collation)
 {
@@ -55,15 +75,7 @@ resolve_scalar(SkItemType *type, Oid collation)
 	while (scalar < scalar_types + lengthof(scalar_types) && scalar->oid != oid)
 		scalar++;
 	if (scalar == scalar_types + lengthof(scalar_types))
-	{
-		char *name = format_type_be(type->oid);
-		bool caseless = strstr(name, "citext") != NULL;
-
-		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-				errmsg("values of type %s cannot be items of a sketch", name),
-				errhint("Cast them to a type that keeps equal values equal, as in %s.",
-						caseless ? "lower(item::text)" : "item::text"));
-	}
+		raise_unsupported(type->oid);
 
 	if (OidIsValid(collation) && type_is_collatable(type->oid) &&
 		!get_collation_isdeterministic(collation))
@@ -128,6 +140,17 @@ resolve(SkItemType *type, Oid oid, Oid collation, int depth, MemoryContext conte
 		resolve_scalar(type, collation);
 }
 
+/* The call's collation is that of all its arguments, so prefer the item's own. */
+static Oid
+collation_of(FunctionCallInfo fcinfo, int argno)
+{
+	Aggref *call = AggGetAggref(fcinfo);
+
+	if (call == NULL || argno > list_length(call->args))
+		return PG_GET_COLLATION();
+	return exprCollation((Node *) list_nth_node(TargetEntry, call->args, argno - 1)->expr);
+}
+
 void
 sk_resolve_item_type(SkItemType *type, FunctionCallInfo fcinfo, int argno, bool elements)
 {
@@ -136,7 +159,7 @@ sk_resolve_item_type(SkItemType *type, FunctionCallInfo fcinfo, int argno, bool 
 	if (!OidIsValid(oid))
 		ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
 				errmsg("could not determine the type of the items"));
-	resolve(type, elements ? get_base_element_type(oid) : oid, PG_GET_COLLATION(), 0,
+	resolve(type, elements ? get_base_element_type(oid) : oid, collation_of(fcinfo, argno), 0,
 			fcinfo->flinfo->fn_mcxt);
 }
 

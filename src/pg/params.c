@@ -12,6 +12,7 @@
 #include "utils/builtins.h"
 
 #include "pg/errors.h"
+#include "pg/glue.h"
 #include "pg/params.h"
 
 char *
@@ -52,6 +53,9 @@ raise_bad_param(const SkParam *param, const char *value)
 double
 sk_check_param(const SkParam *param, double value)
 {
+	if (isnan(value) && isinf(param->max))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s must not be NaN", param->name));
 	if (!(value >= param->min && value <= param->max))
 		raise_bad_param(param, sk_format_number(value));
 	return value;
@@ -145,6 +149,7 @@ sk_read_at_least(FunctionCallInfo fcinfo, int argno, const char *name, int64 min
 char *
 sk_describe_params(const Sketch *sketch)
 {
+	const SkGlue *glue = sk_glue_with_tag(sketch->type->tag);
 	StringInfoData words;
 
 	initStringInfo(&words);
@@ -162,5 +167,7 @@ sk_describe_params(const Sketch *sketch)
 			appendStringInfoString(&words, param->optional && value == 0 ? "none"
 																		 : sk_format_number(value));
 	}
+	if (glue && glue->explain_params)
+		glue->explain_params(&words, sketch->params);
 	return words.data;
 }
