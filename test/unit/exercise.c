@@ -1,0 +1,299 @@
+/*
+ * exercise.c
+ *		Everything that SQL can do with some bytes.
+ *
+ * Each reader asks all of a type's questions, and returns whether the answers
+ * are sound.  They need be only for bytes that validate.
+ */
+#include "exercise.h"
+
+#define NPROBES 24
+#define NBINS 5
+
+/* An hll of any size may have 2^18 registers, and a counter stored as zero bits takes 8 bytes. */
+#define FREE_ALLOWANCE ((size_t) 4 << 20)
+#define ALLOWANCE_PER_BYTE 1024
+
+static bool
+read_hll(const SkHllView *view)
+{
+	SkHllEstimate estimate = sk_hll_estimate_stored(view);
+	double low;
+	double high;
+
+	sk_hll_interval(estimate, 0.95, &low, &high);
+	return low >= 1 && low <= round(estimate.count) && round(estimate.count) <= high &&
+		   isfinite(high);
+}
+
+static bool
+read_filter(const Sketch *header, const void *view)
+{
+	SkFilterStats stats = filter_stats(header->type, view);
+
+	for (uint64_t item = 0; item < NPROBES; item++)
+		filter_contains(header->type, view, item);
+	return stats.cardinality > 0.5 && isfinite(stats.cardinality) &&
+		   stats.error_rate <= header->params[SK_FILTER_ERROR_RATE];
+}
+
+/* Looking up each fingerprint in the table must account for the total. */
+static bool
+read_cuckoo(const Sketch *header, const SkCuckooView *view)
+{
+	uint64_t sum = 0;
+	uint64_t fingerprint;
+
+	for (uint64_t slot = 0; slot < view->table.nbuckets * SK_BUCKET_SLOTS; slot++)
+		if (sk_cuckoo_table_recover(&view->table, slot, &fingerprint))
+			sum += sk_cuckoo_count(view, fingerprint << (64 - view->fingerprint_bits));
+	return read_filter(header, view) && sum == (uint64_t) header->total;
+}
+
+static bool
+read_cms(const Sketch *header, const SkCmsView *view)
+{
+	bool sound = sk_cms_max_error(header, sk_cms_shape(header->params)) <= header->total;
+
+	for (uint64_t item = 0; item < NPROBES; item++)
+		sound &= (uint64_t) sk_cms_count(view, sk_hash_word(item)) <= (uint64_t) header->total;
+	return sound;
+}
+
+static bool
+read_topk(const Sketch *header, const SkTopkView *view)
+{
+	int64_t previous = header->total;
+	bool sound = sk_topk_best_outside(view, 1) <= header->total;
+
+	for (uint64_t item = 0; item < NPROBES; item++)
+		sound &= sk_topk_bounds(view, sk_topk_rank(view, item_text(item))).count >= 0;
+	for (int64_t rank = 0; rank < (int64_t) view->nentries; rank++)
+	{
+		SkTopkBounds bounds = sk_topk_bounds(view, rank);
+
+		sound &= rank >= NPROBES || sk_topk_rank(view, sk_topk_item(view, rank)) == rank;
+		sound &= bounds.count > 0 && bounds.count <= previous && bounds.count <= bounds.max_count &&
+				 bounds.max_count <= header->total;
+		previous = bounds.count;
+	}
+	return sound;
+}
+
+static bool
+read_bins(const SkTdigestView *view, bool logarithmic)
+{
+	SkTdigestBin bins[NBINS];
+	int nbins = sk_tdigest_bins(view, logarithmic, bins, NBINS);
+	uint64_t sum = 0;
+	bool sound = true;
+
+	for (int i = 0; i < nbins; i++)
+	{
+		sound &= bins[i].count >= 0 && bins[i].low <= bins[i].high;
+		sum += bins[i].count;
+	}
+	return sound && sum == (uint64_t) view->total;
+}
+
+static bool
+is_within(const SkTdigestView *view, double value)
+{
+	return value >= view->min && value <= view->max;
+}
+
+static bool
+read_tdigest(const SkTdigestView *view)
+{
+	double previous = view->min;
+	int64_t previous_rank = 0;
+	bool sound = read_bins(view, false);
+
+	for (int step = 0; step <= NPROBES; step++)
+	{
+		double q = (double) step / NPROBES;
+		double value = sk_tdigest_quantile(view, q);
+		int64_t rank = isnan(value) ? -1 : sk_tdigest_rank(view, value);
+
+		sound &= value >= previous && rank >= previous_rank;
+		sound &= is_within(view, sk_tdigest_value_at(view, view->total / (step + 2)));
+		if (step % 8 == 1)
+			sound &= is_within(view, sk_tdigest_trimmed_mean(view, q / 2, q));
+		previous = value;
+		previous_rank = rank;
+	}
+	sound &= !(view->min > 0) || read_bins(view, true);
+	sound &= is_within(view, sk_tdigest_mean(view)) && !isnan(sk_tdigest_sum(view));
+	sound &= sk_tdigest_largest_mixed(view) <= view->total;
+	return sound && previous == view->max && previous_rank == view->total;
+}
+
+static bool
+read_in_place(const SketchType *type, SkBytes bytes)
+{
+	Sketch header;
+	void *view = sk_alloc(type->view_size);
+
+	if (sk_open(type, bytes, &header, view, NULL) != SK_OK)
+		return false;
+	if (sk_is_empty(&header))
+		return true;
+	CHECK(strlen(sk_class_name(header.item_class)) > 0);
+	if (type == &sk_hll_type)
+		return read_hll(view);
+	if (type == &sk_bloom_type)
+		return read_filter(&header, view);
+	if (type == &sk_cuckoo_type)
+		return read_cuckoo(&header, view);
+	if (type == &sk_cms_type)
+		return read_cms(&header, view);
+	if (type == &sk_topk_type)
+		return read_topk(&header, view);
+	return read_tdigest(view);
+}
+
+/* Takes the outcome of an operation, which may have met one of the stated limits. */
+static void
+check_result(Sketch *sketch, SkStatus status)
+{
+	SkWriter out = {0};
+
+	if (status == SK_OK)
+		status = sk_encode(sketch, &out);
+	if (status != SK_OK)
+	{
+		CHECK(status == SK_OVERFLOW || status == SK_OVERFULL || status == SK_FROZEN);
+		return;
+	}
+
+	SkBytes bytes = copy_bytes(out.data, out.size);
+
+	load(sketch->type, bytes);
+	CHECK(read_in_place(sketch->type, bytes));
+}
+
+static Sketch *
+decode(const SketchType *type, SkBytes bytes)
+{
+	Sketch *sketch = NULL;
+
+	CHECK(sk_decode(type, bytes, &sketch) == SK_OK);
+	return sketch;
+}
+
+static SkStatus
+add_some(Sketch *sketch)
+{
+	SkStatus status = SK_OK;
+
+	for (uint64_t item = 1; item <= 5 && status == SK_OK; item++)
+		status = add_item(sketch, item, (int64_t) item);
+	return status;
+}
+
+static void
+merge_with_fresh(const SketchType *type, SkBytes bytes, bool into_fresh)
+{
+	Sketch *sketch = decode(type, bytes);
+	Sketch *fresh = sk_create(type, sketch->params);
+
+	if (!sk_is_empty(sketch))
+		sk_admit_class(fresh, sketch->item_class);
+	CHECK(add_item(fresh, 1, 1) == SK_OK);
+	if (into_fresh)
+		check_result(fresh, sk_merge(fresh, sketch));
+	else
+		check_result(sketch, sk_merge(sketch, fresh));
+}
+
+static void
+reduce(Sketch *sketch)
+{
+	double params[SK_MAX_PARAMS] = {0, sketch->params[1]};
+
+	params[0] = SK_MAX(floor(sketch->params[0] / 2), sketch->type->params[0].min);
+	if (sketch->type == &sk_topk_type)
+		params[SK_TOPK_COUNTERS] = params[SK_TOPK_K];
+	check_result(sk_reduce(sketch, params), SK_OK);
+}
+
+static void
+change_cms(SkBytes bytes)
+{
+	Sketch *sketch = decode(&sk_cms_type, bytes);
+	SkCms *part = (SkCms *) decode(&sk_cms_type, bytes);
+	SkUint128 total = sketch->total;
+	SkUint128 product;
+	SkStatus status = sk_cms_scale((SkCms *) sketch, 2);
+
+	check_result(sketch, status);
+	if (status != SK_OK)
+		return;
+	CHECK(sk_cms_inner_product((SkCms *) sketch, part, &product) == SK_OK);
+	CHECK(product >= 2 * total && product <= 2 * total * total);
+	CHECK(sk_cms_subtract((SkCms *) sketch, part) == SK_OK);
+	CHECK(same_bytes(store(sketch), bytes));
+}
+
+/* What only some types can do. */
+static void
+change_by_type(const SketchType *type, SkBytes bytes)
+{
+	Sketch *sketch = decode(type, bytes);
+	uint64_t hashes[] = {sk_hash_word(1), sk_hash_word(2), sk_hash_word(1), 0, UINT64_MAX};
+
+	if (type == &sk_bloom_type)
+		check_result(sketch, sk_bloom_freeze((SkBloom *) sketch));
+	else if (type == &sk_cuckoo_type)
+	{
+		sk_cuckoo_remove((SkCuckoo *) sketch, hashes, LENGTH_OF(hashes));
+		check_result(sketch, SK_OK);
+	}
+	else if (type == &sk_cms_type)
+		change_cms(bytes);
+	else
+		reduce(sketch);
+}
+
+static void
+exercise_valid(const SketchType *type, SkBytes bytes)
+{
+	Sketch *sketch = load(type, bytes);
+
+	CHECK(read_in_place(type, bytes));
+	check_result(sketch, SK_OK);
+	check_result(sketch, sk_merge(sketch, decode(type, bytes)));
+
+	sketch = decode(type, bytes);
+	if (sketch->param_state != SK_PARAMS_KNOWN)
+		return;
+	check_result(sketch, add_some(sketch));
+	merge_with_fresh(type, bytes, true);
+	merge_with_fresh(type, bytes, false);
+	change_by_type(type, bytes);
+}
+
+bool
+exercise(const SketchType *type, SkBytes bytes)
+{
+	Sketch *sketch;
+	SkWriter out = {0};
+
+	if (sk_validate(type, bytes, &sketch) == SK_OK)
+	{
+		exercise_valid(type, bytes);
+		return true;
+	}
+	read_in_place(type, bytes);
+
+	/* Few changes leave padding and indexes right; encoding afresh mends them. */
+	if (sk_decode(type, bytes, &sketch) == SK_OK && sk_encode(sketch, &out) == SK_OK)
+		exercise_valid(type, copy_bytes(out.data, out.size));
+	return false;
+}
+
+void
+check_allocations(size_t input_size)
+{
+	CHECK(largest_allocation() <= FREE_ALLOWANCE + ALLOWANCE_PER_BYTE * input_size);
+}

@@ -1,0 +1,20 @@
+/*
+ * exercise.h
+ *		Everything that SQL can do with some bytes, for the fuzzers and the damage tests.
+ */
+#ifndef TEST_EXERCISE_H
+#define TEST_EXERCISE_H
+
+#include "sketches.h"
+
+/*
+ * Bytes that open must be safe to read in place.  Bytes that validate must give
+ * sound answers, and whatever is made from them must validate too.  Returns
+ * whether they validate.
+ */
+extern bool exercise(const SketchType *type, SkBytes bytes);
+
+/* Checks that no block since the last release was out of proportion to the input. */
+extern void check_allocations(size_t input_size);
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * host.h
+ *		The core's host in tests and fuzzers: malloc, and checks in place of errors.
+ */
+#ifndef TEST_HOST_H
+#define TEST_HOST_H
+
+#include "core/host.h"
+
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define CHECK(condition) ((condition) ? (void) 0 : check_failed(__FILE__, __LINE__, #condition))
+
+/* Ends the test.  Each program defines it. */
+extern _Noreturn void check_failed(const char *file, int line, const char *condition);
+
+/* Frees every block that is left, as the end of a query would. */
+extern void release_memory(void);
+
+/* The largest block asked for since the last release. */
+extern size_t largest_allocation(void);
+
+extern void *zeroed(size_t size);
+
+#endif

@@ -1,0 +1,157 @@
+/*
+ * sketches.c
+ *		Building, storing and opening a sketch of any type, as the SQL layer would.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "sketches.h"
+
+const SketchType *const all_types[NTYPES] = {&sk_hll_type, &sk_bloom_type, &sk_cuckoo_type,
+											 &sk_cms_type, &sk_topk_type,  &sk_tdigest_type};
+
+const SketchType *
+type_named(const char *name)
+{
+	for (int i = 0; i < NTYPES; i++)
+		if (strcmp(all_types[i]->name, name) == 0)
+			return all_types[i];
+	return NULL;
+}
+
+Sketch *
+create(const SketchType *type, double first_param, double second_param)
+{
+	double params[SK_MAX_PARAMS] = {first_param, second_param};
+
+	CHECK(sk_complete_params(type, params) == SK_OK);
+	return sk_create(type, params);
+}
+
+void
+admit(Sketch *sketch)
+{
+	static const SkClassCode by_hash[] = {SK_CLASS_NUMBER, SK_CLASS_REDIS_STRING, SK_CLASS_BIGINT};
+	SkClassCode code = sketch->type == &sk_tdigest_type ? SK_CLASS_FLOAT : SK_CLASS_NUMBER;
+
+	if (!sk_is_empty(sketch))
+		return;
+	if (sketch->type == &sk_hll_type)
+		code = by_hash[(int) sketch->params[SK_HLL_HASH]];
+	CHECK(sk_admit_class(sketch, sk_scalar_class(code)));
+}
+
+SkStatus
+add_item(Sketch *sketch, uint64_t item, int64_t weight)
+{
+	const SketchType *type = sketch->type;
+	uint64_t hash = sk_hash_word(item);
+
+	admit(sketch);
+	if (type == &sk_bloom_type)
+		return sk_bloom_add((SkBloom *) sketch, hash);
+	if (type == &sk_cuckoo_type)
+		return sk_cuckoo_add((SkCuckoo *) sketch, hash);
+	if (type == &sk_cms_type)
+		return sk_cms_add((SkCms *) sketch, hash, weight);
+	if (type == &sk_topk_type)
+		return sk_topk_add((SkTopk *) sketch, item_text(item), weight);
+	if (type == &sk_tdigest_type)
+		return sk_tdigest_add((SkTdigest *) sketch, (double) item, weight, true);
+	sk_hll_add((SkHll *) sketch, hash);
+	return SK_OK;
+}
+
+Sketch *
+add_range(Sketch *sketch, uint64_t first, uint64_t count)
+{
+	for (uint64_t i = 0; i < count; i++)
+		CHECK(add_item(sketch, first + i, 1) == SK_OK);
+	return sketch;
+}
+
+SkBytes
+item_text(uint64_t item)
+{
+	static char text[24];
+	size_t size = snprintf(text, sizeof(text), "%" PRIu64, item);
+
+	return (SkBytes){(uint8_t *) text, SK_MIN(size, sizeof(text))};
+}
+
+SkBytes
+copy_bytes(const void *data, size_t size)
+{
+	return (SkBytes){memcpy(sk_alloc(size), data, size), size};
+}
+
+bool
+same_bytes(SkBytes a, SkBytes b)
+{
+	return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+SkBytes
+store(Sketch *sketch)
+{
+	SkWriter out = {0};
+
+	CHECK(sk_encode(sketch, &out) == SK_OK);
+
+	SkBytes bytes = copy_bytes(out.data, out.size);
+
+	sk_free(out.data);
+	return bytes;
+}
+
+Sketch *
+load(const SketchType *type, SkBytes bytes)
+{
+	Sketch *sketch = NULL;
+
+	CHECK(sk_validate(type, bytes, &sketch) == SK_OK);
+	return sketch;
+}
+
+Sketch *
+round_trip(Sketch *sketch)
+{
+	return load(sketch->type, store(sketch));
+}
+
+Sketch *
+merge(Sketch *into, Sketch *from)
+{
+	CHECK(sk_merge(into, from) == SK_OK);
+	return into;
+}
+
+const void *
+open_bytes(const SketchType *type, SkBytes bytes)
+{
+	Sketch header;
+	void *view = sk_alloc(type->view_size);
+
+	CHECK(sk_open(type, bytes, &header, view, NULL) == SK_OK);
+	return sk_is_empty(&header) ? NULL : view;
+}
+
+const void *
+view_of(Sketch *sketch)
+{
+	return open_bytes(sketch->type, store(sketch));
+}
+
+bool
+filter_contains(const SketchType *type, const void *view, uint64_t item)
+{
+	uint64_t hash = sk_hash_word(item);
+
+	return type == &sk_bloom_type ? sk_bloom_contains(view, hash) : sk_cuckoo_contains(view, hash);
+}
+
+SkFilterStats
+filter_stats(const SketchType *type, const void *view)
+{
+	return type == &sk_bloom_type ? sk_bloom_stats(view) : sk_cuckoo_stats(view);
+}
