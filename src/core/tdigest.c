@@ -332,7 +332,7 @@ tdigest_open(void *result, const Sketch *header, SkReader *in)
 {
 	SkTdigestView *view = result;
 
-	/* Compression leaves well under half of this, whatever the weights. */
+	/* Weights chosen to defeat compression reach about six times the compression. */
 	uint64_t most = 8 * (uint64_t) header->params[SK_TDIGEST_COMPRESSION];
 
 	view->total = header->total;

@@ -148,11 +148,10 @@ sk_cms_join_size(PG_FUNCTION_ARGS)
 static void
 describe(StringInfo json, const Sketch *header, const void *view)
 {
-	if (header->param_state == SK_PARAMS_KNOWN)
-	{
-		sk_info_count(json, "width", (int64) sk_cms_shape(header->params).width);
-		sk_info_count(json, "depth", (int64) sk_cms_shape(header->params).depth);
-	}
+	bool known = header->param_state == SK_PARAMS_KNOWN;
+
+	sk_info_number(json, "width", known ? (double) sk_cms_shape(header->params).width : NAN);
+	sk_info_number(json, "depth", known ? (double) sk_cms_shape(header->params).depth : NAN);
 	sk_info_count(json, "max_error", max_error(header, view));
 }
 

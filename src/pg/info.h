@@ -7,6 +7,7 @@
 
 #include "lib/stringinfo.h"
 
+/* NaN is null. */
 extern void sk_info_number(StringInfo json, const char *key, double value);
 extern void sk_info_count(StringInfo json, const char *key, int64 value);
 extern void sk_info_boolean(StringInfo json, const char *key, bool value);
