@@ -108,8 +108,9 @@ from_registers(SkHll *const sides[2], const SkHllEstimate counts[2], double conf
 		.high = fmin(shared + scale * margin(&joint, best, deviations, far) + step, ceiling),
 	};
 
-	overlap.only[small] = counts[small].count - shared;
-	overlap.only[!small] = best.only[!small];
+	for (int side = 0; side < 2; side++)
+		overlap.only[side] = counts[side].count > counts[small].count ? best.only[side]
+																	  : counts[side].count - shared;
 	return overlap;
 }
 
