@@ -27,7 +27,7 @@ override CPPFLAGS += -idirafter /usr/include
 endif
 
 SUBJECTS = $(patsubst test_%.c,%,$(wildcard test_*.c))
-SHARED = $(notdir $(wildcard $(ROOT)/src/core/*.c)) host.c sketches.c exercise.c
+SHARED = $(notdir $(wildcard $(ROOT)/src/core/*.c)) host.c sketches.c foreign.c exercise.c
 OBJECTS = $(SHARED:%.c=$(BUILD)/%.o)
 
 vpath %.c $(ROOT)/src/core ../fuzz

@@ -5,6 +5,7 @@
  * Each reader asks all of a type's questions, and returns whether the answers
  * are sound.  They need be only for bytes that validate.
  */
+#include "core/hll_overlap.h"
 #include "exercise.h"
 
 #define NPROBES 24
@@ -21,6 +22,8 @@ read_hll(const SkHllView *view)
 	double low;
 	double high;
 
+	for (uint64_t item = 0; item < NPROBES; item++)
+		sk_hll_has_seen(view, sk_hash_word(item));
 	sk_hll_interval(estimate, 0.95, &low, &high);
 	return low >= 1 && low <= round(estimate.count) && round(estimate.count) <= high &&
 		   isfinite(high);
@@ -232,7 +235,38 @@ change_cms(SkBytes bytes)
 	CHECK(sk_cms_inner_product((SkCms *) sketch, part, &product) == SK_OK);
 	CHECK(product >= 2 * total && product <= 2 * total * total);
 	CHECK(sk_cms_subtract((SkCms *) sketch, part) == SK_OK);
-	CHECK(same_bytes(store(sketch), bytes));
+	CHECK(sk_same_bytes(store(sketch), bytes));
+}
+
+static void
+check_overlap(Sketch *a, Sketch *b)
+{
+	SkHllOverlap overlap;
+
+	CHECK(sk_hll_overlap((SkHll *) a, (SkHll *) b, 0.95, &overlap) == SK_OK);
+	CHECK(overlap.low >= 0 && overlap.low <= overlap.shared && overlap.shared <= overlap.high);
+	CHECK(isfinite(overlap.high) && isfinite(overlap.only[0]) && isfinite(overlap.only[1]));
+}
+
+static void
+compare_and_export(SkBytes bytes)
+{
+	Sketch *sketch = decode(&sk_hll_type, bytes);
+	Sketch *grown = add_range(decode(&sk_hll_type, bytes), 0, 5);
+	Sketch *coarse = create(&sk_hll_type, SK_HLL_MIN_LOG2M + 1, sketch->params[SK_HLL_HASH]);
+	SkHllHash hash = (SkHllHash) sketch->params[SK_HLL_HASH];
+
+	sk_admit_class(coarse, grown->item_class);
+	check_overlap(sketch, sketch);
+	check_overlap(sketch, grown);
+	check_overlap(add_range(coarse, 0, 40), sketch);
+	if (hash == SK_HLL_PGHLL || (hash == SK_HLL_REDIS && sketch->params[0] >= SK_REDIS_LOG2M))
+	{
+		SkBytes exported = export_hll(sketch, 1 + (int) (bytes.size % SK_PGHLL_MAX_REGWIDTH));
+		SkImportStatus status = import_hll(hash, exported, &sketch);
+
+		CHECK(status == SK_IMPORT_OK || status == SK_IMPORT_SATURATED);
+	}
 }
 
 /* What only some types can do. */
@@ -253,6 +287,8 @@ change_by_type(const SketchType *type, SkBytes bytes)
 		change_cms(bytes);
 	else
 		reduce(sketch);
+	if (type == &sk_hll_type)
+		compare_and_export(bytes);
 }
 
 static void
@@ -290,6 +326,22 @@ exercise(const SketchType *type, SkBytes bytes)
 	if (sk_decode(type, bytes, &sketch) == SK_OK && sk_encode(sketch, &out) == SK_OK)
 		exercise_valid(type, copy_bytes(out.data, out.size));
 	return false;
+}
+
+bool
+exercise_import(SkHllHash origin, SkBytes bytes)
+{
+	Sketch *sketch;
+
+	if (import_hll(origin, bytes, &sketch) != SK_IMPORT_OK)
+		return false;
+
+	/* The rest is slow on so many registers, and the fuzzer for hll does nothing else. */
+	if (sk_hash_bytes(bytes.data, bytes.size) % 16 == 0)
+		exercise_valid(&sk_hll_type, store(sketch));
+	else
+		check_result(sketch, SK_OK);
+	return true;
 }
 
 void

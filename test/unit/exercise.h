@@ -5,7 +5,7 @@
 #ifndef TEST_EXERCISE_H
 #define TEST_EXERCISE_H
 
-#include "sketches.h"
+#include "foreign.h"
 
 /*
  * Bytes that open must be safe to read in place.  Bytes that validate must give
@@ -13,6 +13,9 @@
  * whether they validate.
  */
 extern bool exercise(const SketchType *type, SkBytes bytes);
+
+/* Whatever is imported must be a valid sketch.  Returns whether the bytes were taken. */
+extern bool exercise_import(SkHllHash origin, SkBytes bytes);
 
 /* Checks that no block since the last release was out of proportion to the input. */
 extern void check_allocations(size_t input_size);

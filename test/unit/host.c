@@ -4,6 +4,7 @@
  *
  * Blocks are listed apart from their memory, so that ASan guards both their ends.
  */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "host.h"
@@ -14,6 +15,17 @@
 static void *blocks[MAX_BLOCKS];
 static size_t nblocks;
 static size_t largest;
+
+void (*on_failed_check)(void);
+
+void
+check_failed(const char *file, int line, const char *condition)
+{
+	fprintf(stderr, "# %s:%d: failed: %s\n", file, line, condition);
+	if (on_failed_check)
+		on_failed_check();
+	abort();
+}
 
 /* Recent blocks are the likeliest to be asked for. */
 static size_t

@@ -11,8 +11,9 @@
 
 #define CHECK(condition) ((condition) ? (void) 0 : check_failed(__FILE__, __LINE__, #condition))
 
-/* Ends the test.  Each program defines it. */
+/* Aborts, unless the hook jumps away. */
 extern _Noreturn void check_failed(const char *file, int line, const char *condition);
+extern void (*on_failed_check)(void);
 
 /* Frees every block that is left, as the end of a query would. */
 extern void release_memory(void);

@@ -85,12 +85,6 @@ copy_bytes(const void *data, size_t size)
 	return (SkBytes){memcpy(sk_alloc(size), data, size), size};
 }
 
-bool
-same_bytes(SkBytes a, SkBytes b)
-{
-	return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
-}
-
 SkBytes
 store(Sketch *sketch)
 {

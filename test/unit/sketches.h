@@ -38,7 +38,6 @@ extern SkBytes item_text(uint64_t item);
 
 /* In a block of just that size, so that ASan sees any read past the end. */
 extern SkBytes copy_bytes(const void *data, size_t size);
-extern bool same_bytes(SkBytes a, SkBytes b);
 
 /* These check that they succeed.  Loading validates. */
 extern SkBytes store(Sketch *sketch);

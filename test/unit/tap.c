@@ -11,10 +11,10 @@ static jmp_buf on_failure;
 static char current_case[200];
 static uint64_t draws;
 
-void
-check_failed(const char *file, int line, const char *condition)
+static void
+end_test(void)
 {
-	printf("# %s:%d: failed: %s\n# trying: %s\n", file, line, condition, current_case);
+	printf("# trying: %s\n", current_case);
 	longjmp(on_failure, 1);
 }
 
@@ -71,6 +71,7 @@ main(void)
 	int count = 0;
 	bool all_passed = true;
 
+	on_failed_check = end_test;
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	for (const Test *test = tests; test->name; test++)
 	{

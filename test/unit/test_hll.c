@@ -58,8 +58,8 @@ order_split_and_fold(void)
 		Sketch *merged = sk_create(&sk_hll_type, NULL);
 
 		trying("%zu hashes at log2m %d", count, log2m);
-		CHECK(same_bytes(store(add_hashes(twice, hashes, count, false)), expected));
-		CHECK(same_bytes(store(sk_reduce(round_trip(finer), whole->params)), expected));
+		CHECK(sk_same_bytes(store(add_hashes(twice, hashes, count, false)), expected));
+		CHECK(sk_same_bytes(store(sk_reduce(round_trip(finer), whole->params)), expected));
 		for (size_t done = 0, length; done < count; done += length)
 		{
 			length = 1 + random_below(count - done);
@@ -70,7 +70,7 @@ order_split_and_fold(void)
 			part = random_below(2) ? round_trip(part) : part;
 			merged = random_below(2) ? merge(merged, part) : merge(part, merged);
 		}
-		CHECK(same_bytes(store(merged), expected));
+		CHECK(sk_same_bytes(store(merged), expected));
 		CHECK(sk_hll_estimate((SkHll *) merged).count ==
 			  sk_hll_estimate_stored(open_bytes(&sk_hll_type, expected)).count);
 		release_memory();
@@ -153,10 +153,33 @@ dense_size(void)
 	}
 }
 
+static void
+has_seen(void)
+{
+	for (int trial = 0; trial < 100; trial++)
+	{
+		int log2m = SK_HLL_MIN_LOG2M + (int) random_below(6);
+		size_t count = (size_t) random_skewed(30) << (log2m - 2);
+		const uint64_t *hashes = awkward_hashes(count + 50);
+		SkBytes bytes = store(add_hashes(new_hll(log2m), hashes, count, false));
+		const void *view = open_bytes(&sk_hll_type, bytes);
+
+		for (size_t i = 0; i < 50; i++)
+		{
+			Sketch *added = add_hashes(load(&sk_hll_type, bytes), hashes + count + i, 1, false);
+
+			CHECK(!sk_hll_has_seen(view, hashes[count + i]) || sk_same_bytes(store(added), bytes));
+		}
+		CHECK(count < (1U << log2m) || sk_hll_has_seen(view, hashes[random_below(count)]));
+		release_memory();
+	}
+}
+
 const Test tests[] = {
 	{"hll: bytes depend on neither order, repeats, splitting nor folding", order_split_and_fold},
 	{"hll: no bias, the stated error, and intervals that cover", bias_error_and_coverage},
 	{"hll: up to 2,000 items count within 1, in 3 bytes each", small_sets},
 	{"hll: a dense sketch stays within 7,900 bytes", dense_size},
+	{"hll: an add is skipped only if it would change nothing", has_seen},
 	{0},
 };

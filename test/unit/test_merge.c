@@ -23,9 +23,9 @@ empty_changes_nothing(void)
 		const SketchType *type = all_types[t];
 		SkBytes bytes = store(add_range(new_sketch(type, false), 0, 5000));
 
-		CHECK(same_bytes(store(merge(load(type, bytes), new_sketch(type, true))), bytes));
-		CHECK(same_bytes(store(merge(new_sketch(type, true), load(type, bytes))), bytes));
-		CHECK(same_bytes(store(merge(sk_create(type, NULL), load(type, bytes))), bytes));
+		CHECK(sk_same_bytes(store(merge(load(type, bytes), new_sketch(type, true))), bytes));
+		CHECK(sk_same_bytes(store(merge(new_sketch(type, true), load(type, bytes))), bytes));
+		CHECK(sk_same_bytes(store(merge(sk_create(type, NULL), load(type, bytes))), bytes));
 	}
 }
 
@@ -47,7 +47,7 @@ empty_ones_merge_in_any_order(void)
 				merge(round_trip(merge(load(type, a), load(type, b))), load(type, c));
 			Sketch *backwards = merge(merge(load(type, c), load(type, b)), load(type, a));
 
-			CHECK(same_bytes(store(forwards), store(backwards)));
+			CHECK(sk_same_bytes(store(forwards), store(backwards)));
 		}
 	}
 }
@@ -117,7 +117,7 @@ storing_changes_nothing(void)
 			if (random_below(i) < 10)
 				store(watched);
 		}
-		CHECK(same_bytes(store(left_alone), store(watched)));
+		CHECK(sk_same_bytes(store(left_alone), store(watched)));
 	}
 }
 

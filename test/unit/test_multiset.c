@@ -126,7 +126,7 @@ check_bloom(const Model *model, const void *view)
 {
 	for (uint64_t item = 0; item < model->range; item++)
 		CHECK(model->counts[item] == 0 || sk_bloom_contains(view, sk_hash_word(item)));
-	CHECK(same_bytes(store(model->sketch), store(rebuilt(model))));
+	CHECK(sk_same_bytes(store(model->sketch), store(rebuilt(model))));
 }
 
 static void
@@ -157,7 +157,7 @@ check_cms(const Model *model, const void *view)
 		CHECK(sk_cms_count(view, sk_hash_word(item)) >= model->counts[item]);
 		self_join += (SkUint128) model->counts[item] * model->counts[item];
 	}
-	CHECK(same_bytes(store(model->sketch), store(rebuilt(model))));
+	CHECK(sk_same_bytes(store(model->sketch), store(rebuilt(model))));
 	CHECK(sk_cms_inner_product((SkCms *) model->sketch, (SkCms *) rebuilt(model), &product) ==
 		  SK_OK);
 	CHECK(product >= self_join);

@@ -5,18 +5,10 @@
  */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "sketches.h"
+#include "foreign.h"
 
 #define NPROBES 3000
-
-void
-check_failed(const char *file, int line, const char *condition)
-{
-	fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
-	abort();
-}
 
 static uint64_t
 answer(const SketchType *type, const void *view, uint64_t item)
@@ -86,6 +78,20 @@ print_planes(int log2m, int width)
 	release_memory();
 }
 
+static void
+print_exports(SkHllHash origin)
+{
+	for (int i = 0; i < NEXPORTS; i++)
+	{
+		SkBytes bytes = sample_export(origin, i);
+		Sketch *sketch;
+
+		printf("export: %016" PRIx64 "\n", sk_hash_bytes(bytes.data, bytes.size));
+		CHECK(import_hll(origin, bytes, &sketch) == SK_IMPORT_OK);
+		print(add_range(sketch, 0, 1));
+	}
+}
+
 int
 main(void)
 {
@@ -109,5 +115,8 @@ main(void)
 		print_unions(&sk_topk_type, scale, 10, 0, 10000);
 		print_unions(&sk_tdigest_type, SK_MAX(scale, 10), 10000, 0, 30000);
 	}
+	print_exports(SK_HLL_REDIS);
+	print_exports(SK_HLL_PGHLL);
+	release_memory();
 	return 0;
 }

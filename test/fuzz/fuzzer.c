@@ -1,0 +1,59 @@
+/*
+ * fuzzer.c
+ *		The entry points for libFuzzer.  $FUZZER names a type or an importer.
+ *
+ * The importers have no fixtures, so theirs write samples into $SEEDS, if it is set.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../unit/exercise.h"
+
+static const SketchType *type;
+static SkHllHash origin;
+
+static void
+write_seeds(const char *directory)
+{
+	for (int i = 0; i < NEXPORTS; i++)
+	{
+		SkBytes bytes = sample_export(origin, i);
+		char path[4096];
+
+		snprintf(path, sizeof(path), "%s/sample-%d", directory, i);
+
+		FILE *file = fopen(path, "wb");
+
+		CHECK(file && fwrite(bytes.data, bytes.size, 1, file) == 1 && fclose(file) == 0);
+	}
+	release_memory();
+}
+
+int
+LLVMFuzzerInitialize(const int *argc, char ***argv)
+{
+	const char *name = getenv("FUZZER");
+	const char *seeds = getenv("SEEDS");
+
+	CHECK(name != NULL);
+	type = type_named(name);
+	if (type)
+		return 0;
+	CHECK(strcmp(name, "redis") == 0 || strcmp(name, "pghll") == 0);
+	origin = strcmp(name, "redis") == 0 ? SK_HLL_REDIS : SK_HLL_PGHLL;
+	if (seeds)
+		write_seeds(seeds);
+	return 0;
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	if (type)
+		exercise(type, (SkBytes){data, size});
+	else
+		exercise_import(origin, (SkBytes){data, size});
+	check_allocations(size);
+	release_memory();
+	return 0;
+}
