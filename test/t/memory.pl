@@ -8,7 +8,7 @@ use Sketches qw(@TYPES start_server);
 use Test::More;
 
 # Losing even the smallest allocation for each row would come to several times the slack.
-my $rows = $ENV{MEMORY_TEST_ROWS} // 20_000;
+my $rows = 20_000;
 my $slack = 64 * 1024;
 
 my %reader = (
