@@ -1,0 +1,34 @@
+-- hll's counts and intervals.
+
+SELECT hll_count(hll_agg(v)) AS count, approx_count_distinct(v), hll_bounds(hll_agg(v))
+FROM unnest('{a,b,a,NULL,c}'::text[]) AS v;
+
+-- Small sets are all but exact.
+SELECT max(abs(hll_count(hll_of(n * 10000, n * 10000 + n - 1)) - n)) <= 1 AS within_one
+FROM generate_series(1, 2000, 37) AS n;
+
+-- No bias where the encoding changes, or where other estimators hand over.  The standard error is
+-- 0.81%, so that of a mean of 50 is 0.11%.
+CREATE TEMP TABLE trials AS
+SELECT n, (SELECT hll_agg(n::bigint * 1000000000 + trial * 1000000 + i) FROM generate_series(1, n) AS i) AS s
+FROM unnest(ARRAY[3000, 15000, 41000]) AS n, generate_series(1, 50) AS trial;
+SELECT n, abs(avg(error)) < 0.003 AS unbiased, sqrt(avg(error ^ 2)) < 0.01 AS within_standard_error
+FROM trials, LATERAL (SELECT hll_count(s) / n::float8 - 1) AS e (error) GROUP BY n ORDER BY n;
+
+-- Intervals cover the truth as often as they say, at any precision.
+SELECT log2m, confidence, avg((n BETWEEN low AND high)::integer) >= confidence - 0.08 AS covers,
+       bool_and(estimate = hll_count(folded) AND estimate BETWEEN low AND high AND low >= 0) AS around_the_count
+FROM trials, unnest(ARRAY[4, 8, 14]) AS log2m,
+     hll_union(s, hll_add(hll_empty(log2m), n::bigint * 1000000000 + 1000001)) AS folded,
+     unnest(ARRAY[0.5, 0.95]) AS confidence, hll_bounds(folded, confidence)
+GROUP BY 1, 2 ORDER BY 1, 2;
+SELECT bool_and(wide.low < narrow.low AND narrow.high < wide.high
+                AND wide.high - wide.low < 0.05 * n) AS nested_and_tight
+FROM trials, hll_bounds(s, 0.5) AS narrow, hll_bounds(s, confidence => 0.99) AS wide WHERE n > 3000;
+
+-- Adding one at a time crosses from sparse to dense just as the aggregate does.
+WITH RECURSIVE grown (n, s) AS (
+    SELECT 0, hll_empty(8) UNION ALL SELECT n + 1, hll_add(s, n + 1) FROM grown WHERE n < 400)
+SELECT bool_and(s = hll_add_many(hll_empty(8), series(1, n))) AS same_bytes,
+       string_agg(DISTINCT sketch_info(s) ->> 'encoding', ', ') AS encodings
+FROM grown;
