@@ -28,11 +28,15 @@ INSERT INTO fixtures VALUES
 		SELECT n, (trial << 48) + (n::bigint << 24) AS base
 		FROM series(1, 100) AS trial,
 		     unnest('{10, 30, 100, 300, 1000, 2000, 3000, 5000, 10000, 15000, 25000, 41000, 60000, 100000, 300000, 1000000}'::int[]) AS n $$),
+	('blocks', $$
+		SELECT id, (SELECT hll_agg(i) FROM series((id << 32) + 1, (id << 32) + 900000) AS i) AS own,
+		       (SELECT hll_agg(i) FROM series((id << 32) + 900001, (id << 32) + 1000000) AS i) AS common
+		FROM series(0, 99) AS id $$),
+	-- Each block serves in several pairs, which gives ten times the samples for the same work.
 	('million_pairs', $$
-		SELECT part[1] || part[2] AS a, part[2] || part[3] AS b
-		FROM series(1, 100) AS trial,
-		LATERAL (SELECT array_agg((SELECT hll_agg(i) FROM series((trial << 32) + low, (trial << 32) + high) AS i))
-		         FROM (VALUES (1, 900000), (900001, 1000000), (1000001, 1900000)) AS _ (low, high)) AS _ (part) $$),
+		SELECT x.own || z.common AS a, y.own || z.common AS b
+		FROM blocks AS x, series(1, 10) AS step, blocks AS y, blocks AS z
+		WHERE y.id = (x.id + step) % 100 AND z.id = (x.id + 11 * step) % 100 $$),
 	('latencies', 'SELECT trial, i, exp(4 + normal()) AS ms FROM series(1, 10) AS trial, series(1, 1000000) AS i'),
 	('quantiles', $$
 		SELECT trial, unnest(qs) AS q, unnest(percentile_cont(qs) WITHIN GROUP (ORDER BY ms)) AS exact
@@ -98,7 +102,7 @@ INSERT INTO scores VALUES
 	 'hll_errors', 'SELECT max(abs(bias)) FROM %s'),
 	('hll_small', '`hll` of 1 to 2,000 items, the largest error', 'items', 1,
 	 'hll_small', 'SELECT max(abs(error)) FROM %s'),
-	('hll_overlap', '`hll_overlap` RMS error, 100 pairs of 1M sharing 100,000', '%', 5.5,
+	('hll_overlap', '`hll_overlap` RMS error, 1,000 pairs of 1M sharing 100,000', '%', 5.5,
 	 'overlap', 'SELECT sqrt(avg(error ^ 2)) FROM %s');
 
 INSERT INTO scores
@@ -140,7 +144,7 @@ INSERT INTO scores VALUES
 		SELECT avg((n BETWEEN low AND high)::int)
 		FROM (SELECT trial << 32, (3000 * 1.0035 ^ trial)::int FROM series(1, 1000) AS trial) AS _ (base, n),
 		     hll_bounds((SELECT hll_agg(i) FROM series(base + 1, base + n) AS i)) $$),
-	('interval_overlap', '`hll_overlap` at 95%, the 100 pairs of 1M', '% right', least_coverage(0.95, 100), NULL,
+	('interval_overlap', '`hll_overlap` at 95%, the 1,000 pairs of 1M', '% right', least_coverage(0.95, 1000), NULL,
 	 'SELECT avg((100000 BETWEEN shared_low AND shared_high)::int) FROM million_pairs, hll_overlap(a, b)');
 
 INSERT INTO scores

@@ -38,7 +38,7 @@ INSERT INTO trials VALUES
 CREATE TEMPORARY VIEW groupings AS
 SELECT format('memory_%s_%s_%s', type, groups, work_mem) AS name, *
 FROM unnest('{hll, tdigest, topk, cms}'::text[]) AS type,
-     (VALUES (500, 4), (5000, 4), (50000, 4), (5000, 64), (50000, 64)) AS _ (groups, work_mem);
+     (VALUES (500, 4), (5000, 4), (5000, 64), (50000, 64)) AS _ (groups, work_mem);
 
 INSERT INTO cases
 SELECT name, format('`%s`, %s groups, `work_mem` %sMB', type, rounded(groups), work_mem), 'MB', 1,
@@ -49,16 +49,13 @@ INSERT INTO trials
 SELECT name, contender, format('SELECT %s FROM events GROUP BY page %% %s', aggregate, groups),
        format('SET work_mem = ''%sMB''', work_mem)
 FROM groupings JOIN (VALUES
-	('hll',     'floor',        'count(user_id)'),
+	('',        'floor',        'count(user_id)'),
 	('hll',     'sketches',     'hll_agg(user_id)'),
 	('hll',     'DataSketches', 'ds.hll_sketch_build(user_id, 14)'),
-	('tdigest', 'floor',        'count(ms)'),
 	('tdigest', 'sketches',     'tdigest_agg(ms)'),
-	('topk',    'floor',        'count(url)'),
 	('topk',    'sketches',     'topk_agg(url)'),
 	('topk',    'topn',         'topn.topn_add_agg(url)'),
-	('cms',     'floor',        'count(url)'),
 	('cms',     'sketches',     'cms_agg(url)')
-) AS aggregates (type, contender, aggregate) USING (type)
+) AS aggregates (types, contender, aggregate) ON type ~ types
 -- The peers are slow, so each gets one grouping, in which it grows large.
 WHERE contender IN ('floor', 'sketches') OR (contender, groups, work_mem) IN (('DataSketches', 5000, 4), ('topn', 5000, 64));
