@@ -1,14 +1,16 @@
-@set type = tdigest; about = t-digest: what is p99?; space = 3600; row_cost = 2;
+@set type = tdigest; about = t-digest: what is p99?; space = 7000; row_cost = 2;
 	item = float8; items = float8[]
 
 @use type
 @use typmod
 @use weights; total = tdigest_count
 
-@set prefix = tdigest
+-- Without weights, the buffer is half the size.
+
+@set prefix = tdigest; space = 4200
 @use builder; arguments = item float8; final = tdigest_final_default
 @use builder; arguments = item float8, compression integer; final = tdigest_final
-@set prefix = tdigest_weighted
+@set prefix = tdigest_weighted; space = 7000
 @use builder; arguments = item float8, weight bigint; final = tdigest_final_default
 @use builder; arguments = item float8, weight bigint, compression integer; final = tdigest_final
 
@@ -27,7 +29,7 @@ COMMENT ON FUNCTION approx_percentile_final(internal) IS 'aggregate final functi
 
 @use aggregate; name = approx_percentile; arguments = value float8, q float8;
 	transition = approx_percentile_transition; deserialize = approx_percentile_deserialize;
-	final = approx_percentile_final; does = estimated percentile_cont
+	final = approx_percentile_final; space = 4200; does = estimated percentile_cont
 
 CREATE FUNCTION tdigest_empty(compression integer DEFAULT 100) RETURNS tdigest
 	COST 10 @C@ 'sk_empty';

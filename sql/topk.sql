@@ -1,4 +1,4 @@
-@set type = topk; about = top-k sketch: which items occur most?; space = 12000; row_cost = 4;
+@set type = topk; about = top-k sketch: which items occur most?; space = 20000; row_cost = 4;
 	first = k integer; second = counters integer
 
 @use type

@@ -45,10 +45,12 @@ sk_raise(SkStatus status, const Sketch *sketch, const Sketch *other)
 				errmsg("total count of %s sketch is out of range", name),
 				errdetail("It would exceed " INT64_FORMAT ".", PG_INT64_MAX));
 	if (status == SK_TOO_LARGE)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("%s sketch would exceed the size limit of %d MB", name, MAX_MEGABYTES),
-				errdetail("Its parameters are (%s).", sk_describe_params(sketch)),
-				errhint("Allow a larger error, or split the items among several sketches."));
+		ereport(
+			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("%s sketch would exceed the size limit of %d MB", name, MAX_MEGABYTES),
+			errdetail("Its parameters are (%s).", sk_describe_params(sketch)),
+			errhint(
+				"Choose parameters that make it smaller, or split the items among several sketches."));
 	if (status == SK_OVERFULL)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("%s filter holds too many items to keep its error rate", name),

@@ -16,6 +16,7 @@
 #include "utils/builtins.h"
 #include "utils/inet.h"
 #include "utils/numeric.h"
+#include "utils/typcache.h"
 #include "utils/uuid.h"
 
 #include "pg/errors.h"
@@ -157,7 +158,7 @@ append_row(SkItemType *top, SkItemType *type, HeapTupleHeader header)
 
 	/* Only its value says what an anonymous row is made of. */
 	if (type->row == NULL || type->row->tdtypeid != row_type || type->row->tdtypmod != typmod ||
-		type->row->natts < HeapTupleHeaderGetNatts(header))
+		(type->named_row && type->named_row->tupDesc_identifier != type->row_version))
 	{
 		top->item_class = NULL;
 		sk_resolve_row(type, row_type, typmod);

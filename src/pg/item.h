@@ -56,7 +56,10 @@ typedef struct SkItemType
 
 	struct SkItemType *parts; /* the element, or the fields */
 	TupleDesc row;            /* for an anonymous row, NULL until one is seen */
-	Datum *values;            /* room to take a row apart */
+	struct TypeCacheEntry *named_row;
+	uint64
+		row_version; /* of a named row, which ALTER TYPE can change under a PL/pgSQL expression */
+	Datum *values;   /* room to take a row apart */
 	bool *nulls;
 
 	StringInfoData buffer;

@@ -15,6 +15,7 @@
 #include "utils/datetime.h"
 #include "utils/numeric.h"
 #include "utils/timestamp.h"
+#include "utils/uuid.h"
 
 #include "pg/item.h"
 #include "pg/numeric.h"
@@ -66,6 +67,21 @@ bytea_text(StringInfo buffer, SkBytes bytes)
 					 2 + hex_encode((const char *) bytes.data, bytes.size, buffer->data + 2)};
 }
 
+/* As uuid_out(), which allocates and takes several times as long. */
+static SkBytes
+uuid_text(char *buffer, const pg_uuid_t *uuid)
+{
+	static const int starts[] = {0, 4, 6, 8, 10, UUID_LEN};
+	char *at = buffer;
+
+	for (size_t i = 0; i + 1 < lengthof(starts); i++)
+	{
+		at += hex_encode((const char *) uuid->data + starts[i], starts[i + 1] - starts[i], at);
+		*at++ = '-';
+	}
+	return (SkBytes){(uint8 *) buffer, at - 1 - buffer};
+}
+
 SkBytes
 sk_item_text(SkItemType *type, Datum item)
 {
@@ -98,7 +114,7 @@ sk_item_text(SkItemType *type, Datum item)
 		case BYTEAOID:
 			return bytea_text(buffer, sk_detoast(item));
 		case UUIDOID:
-			return sk_string_bytes(DatumGetCString(DirectFunctionCall1(uuid_out, item)));
+			return uuid_text(buffer->data, DatumGetUUIDP(item));
 		case INETOID:
 		case CIDROID:
 			return sk_string_bytes(DatumGetCString(DirectFunctionCall1(inet_out, item)));

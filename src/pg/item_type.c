@@ -97,6 +97,7 @@ sk_resolve_row(SkItemType *type, Oid row_type, int32 typmod)
 	SkItemType *fields = palloc0(row->natts * sizeof(SkItemType));
 
 	type->row = NULL;
+	type->named_row = NULL;
 	type->values = palloc(row->natts * sizeof(Datum));
 	type->nulls = palloc(row->natts * sizeof(bool));
 	MemoryContextSwitchTo(caller);
@@ -108,6 +109,11 @@ sk_resolve_row(SkItemType *type, Oid row_type, int32 typmod)
 		if (!field->attisdropped)
 			resolve(&fields[i], field->atttypid, field->attcollation, type->depth + 1,
 					type->context);
+	}
+	if (row_type != RECORDOID)
+	{
+		type->named_row = lookup_type_cache(row_type, TYPECACHE_TUPDESC);
+		type->row_version = type->named_row->tupDesc_identifier;
 	}
 	type->parts = fields;
 	type->row = row;
