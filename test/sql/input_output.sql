@@ -81,9 +81,13 @@ CALL refused($$ '\x128b7f8895a3f5af28cafe'::hll $$, '{hll}');
 
 -- From PostgreSQL 16, bad text is a soft error.
 CREATE FUNCTION pg_temp.is_valid(input text, type text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    valid boolean;
 BEGIN
+    -- pg_input_is_valid keeps the first type that it gets from a variable.
     IF current_setting('server_version_num')::int >= 160000 THEN
-        RETURN pg_input_is_valid(input, type);
+        EXECUTE format('SELECT pg_input_is_valid(%L, %L)', input, type) INTO valid;
+        RETURN valid;
     END IF;
     RETURN error_of(format('SELECT %L::%s', input, type)) IS NULL;
 END $$;
@@ -91,4 +95,5 @@ CALL holds($$ pg_temp.is_valid(t, 'X') AND NOT pg_temp.is_valid(bad, 'X')
               FROM specimens, CAST(X AS text) AS t,
                    unnest(ARRAY['', 'hello', 'X:', 'X:!!!!', 'X:A', 'X:====', U&'X:\00E9AAA', left(t, -1),
                                 left(t, -4), t || 'AAAA', '\x48594c4c']) AS bad $$);
-CALL holds($$ NOT pg_temp.is_valid(X_add(X_empty(10), 1)::text, 'X(12)') $$, '{hll,topk,tdigest}');
+CALL holds($$ pg_temp.is_valid(t, 'X(10)') AND NOT pg_temp.is_valid(t, 'X(12)')
+              FROM CAST(X_add(X_empty(10), 1) AS text) AS t $$, '{hll,topk,tdigest}');

@@ -100,6 +100,7 @@ CALL refused($$ X_add(NULL, ARRAY[1]) $$, '{topk}');
 CALL refused($$ X_agg(X_of(1, 2)) $$, :hashed);
 
 -- Where equal text can differ in its bytes.  Not every server has ICU or citext.
+SET LOCAL client_min_messages = warning;
 SELECT error_of($$CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary',
                                              deterministic = false)$$) IS NULL AS has_icu,
        error_of('CREATE EXTENSION citext') IS NULL AS has_citext \gset
