@@ -8,11 +8,11 @@ SELECT max(abs(hll_count(hll_of(n * 10000, n * 10000 + n - 1)) - n)) <= 1 AS wit
 FROM generate_series(1, 2000, 37) AS n;
 
 -- No bias where the encoding changes, or where other estimators hand over.  The standard error is
--- 0.81%, so that of a mean of 50 is 0.11%.
+-- 0.81%, so that of a mean of 100 is 0.08%.
 CREATE TEMP TABLE trials AS
 SELECT n, (SELECT hll_agg(n::bigint * 1000000000 + trial * 1000000 + i) FROM generate_series(1, n) AS i) AS s
-FROM unnest(ARRAY[3000, 15000, 41000]) AS n, generate_series(1, 50) AS trial;
-SELECT n, abs(avg(error)) < 0.003 AS unbiased, sqrt(avg(error ^ 2)) < 0.01 AS within_standard_error
+FROM unnest(ARRAY[3000, 15000, 41000]) AS n, generate_series(1, 100) AS trial;
+SELECT n, abs(avg(error)) < 0.0025 AS unbiased, sqrt(avg(error ^ 2)) < 0.01 AS within_standard_error
 FROM trials, LATERAL (SELECT hll_count(s) / n::float8 - 1) AS e (error) GROUP BY n ORDER BY n;
 
 -- Intervals cover the truth as often as they say, at any precision.

@@ -86,6 +86,16 @@ CREATE TABLE long_items AS SELECT n, repeat('abc', n) AS v FROM unnest(ARRAY[1, 
 CALL holds($$ X_add(NULL, v) = X_add(NULL, repeat('abc', n)) FROM long_items $$, :hashed);
 CALL holds($$ X_agg((n, v)) = X_agg((n, repeat('abc', n))) FROM long_items $$, :nesting);
 
+-- A call site that outlives a change to a row type.
+CREATE TYPE pair AS (a integer, b integer);
+CREATE TABLE pairs AS SELECT (1, 2)::pair AS v;
+CREATE FUNCTION sketch_of(v pair) RETURNS hll LANGUAGE plpgsql AS 'BEGIN RETURN hll_add(NULL, v); END';
+CALL holds($$ sketch_of(v) = hll_add(NULL, (1, 2)) FROM pairs $$, '{hll}');
+ALTER TYPE pair ADD ATTRIBUTE c text;
+CALL holds($$ sketch_of(v) = hll_add(NULL, (1, 2, NULL::text)) FROM pairs $$, '{hll}');
+ALTER TYPE pair DROP ATTRIBUTE a;
+CALL holds($$ sketch_of(v) = hll_add(NULL, (2, NULL::text)) FROM pairs $$, '{hll}');
+
 -- An untyped parameter is text.
 PREPARE untyped AS SELECT hll_add(NULL, $1) = hll_add(NULL, '1'::text) AS is_text;
 EXECUTE untyped('1');

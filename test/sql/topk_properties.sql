@@ -1,11 +1,15 @@
 -- topk against exact counts, for every shape of stream and way of building.
 
-CREATE TEMP TABLE truth AS SELECT shape, floor(value)::bigint AS item, count(*) AS n FROM streams GROUP BY 1, 2;
+-- Text of many lengths.
+CREATE FUNCTION page(value float8) RETURNS text IMMUTABLE PARALLEL SAFE
+RETURN repeat('/', abs(floor(value)::bigint % 40)::integer) || floor(value)::bigint::text;
+
+CREATE TEMP TABLE truth AS SELECT shape, page(value) AS item, count(*) AS n FROM streams GROUP BY 1, 2;
 CREATE INDEX ON truth (shape, item);
 CREATE TEMP TABLE built AS
 SELECT way, shape, counters, sketch::topk AS s
 FROM unnest(ARRAY[5, 100]) AS counters,
-     built_every_way('topk', format('topk_agg(floor(value)::bigint, 5, %s)', counters));
+     built_every_way('topk', format('topk_agg(page(value), 5, %s)', counters));
 ANALYZE truth, built;
 
 -- Each true count is within its bounds, kept or not.
@@ -17,7 +21,7 @@ FROM built JOIN truth USING (shape), topk_bounds(s, item) GROUP BY way ORDER BY 
 
 -- The list is full and in order, agrees with the other readers, and "guaranteed" is never wrong.
 CREATE TEMP TABLE listed AS
-SELECT way, shape, counters, length, s, rank, item::bigint, count, max_count, guaranteed
+SELECT way, shape, counters, length, s, rank, item, count, max_count, guaranteed
 FROM built, unnest(ARRAY[1, 5]) AS length, topk_items(s, length);
 SELECT way, count(*) AS rows,
        bool_and(topk_bounds(s, item) = (count, max_count) AND topk_is_top(s, item)) AS consistent,
@@ -38,5 +42,5 @@ FROM (SELECT count(*) FILTER (WHERE topk_is_top(s, item)) AS tops
 
 -- Reducing to a column type keeps the bounds.
 SELECT bool_and(n BETWEEN count AND max_count) AS bounded
-FROM (SELECT shape, topk_agg(floor(value)::bigint, 50)::topk(1) AS s FROM streams GROUP BY shape) AS t
+FROM (SELECT shape, topk_agg(page(value), 50)::topk(1) AS s FROM streams GROUP BY shape) AS t
 JOIN truth USING (shape), topk_bounds(s, item);
