@@ -174,8 +174,13 @@ place_waiting(Builder *builder)
 SkCuckooSlots
 sk_cuckoo_table_build(const uint64_t *fingerprints, const uint64_t *counts, size_t nentries)
 {
-	/* Only a tiny table is at all likely to need another try. */
-	for (uint64_t nbuckets = usual_nbuckets(nentries);; nbuckets += nbuckets / 32 + 1)
+	uint64_t usual = usual_nbuckets(nentries);
+
+	/*
+	 * Only a tiny table is at all likely to need another try.  Five crafted
+	 * fingerprints can spoil any one size, so the steps must not keep growing.
+	 */
+	for (uint64_t nbuckets = usual;; nbuckets += nbuckets < 2 * usual ? nbuckets / 32 + 1 : 1)
 	{
 		size_t size = nbuckets * SK_BUCKET_SLOTS * sizeof(uint64_t);
 		Builder builder = {

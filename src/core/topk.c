@@ -17,6 +17,7 @@
 #define KEEP_FACTOR 8
 #define PURGE_FACTOR 16
 
+#define LONG_PROBE 64
 #define MIN_SLOTS 16
 #define MIN_ARENA_WORDS 32
 #define SMALL_ARENA_WORDS 2048
@@ -126,8 +127,10 @@ link_entry(SkTopk *topk, uint32_t hash, uint32_t place)
 {
 	uint32_t at = hash & topk->slot_mask;
 
-	while (topk->slots[at] != 0)
-		at = (at + 1) & topk->slot_mask;
+	/* Crafted items can make each probe long, so this is where to look for a cancel. */
+	for (size_t steps = 0; topk->slots[at] != 0; at = (at + 1) & topk->slot_mask)
+		if (sk_unlikely(++steps == LONG_PROBE))
+			sk_check_interrupts();
 	topk->slots[at] = (hash & ~PLACE_MASK) | place;
 }
 
@@ -263,11 +266,11 @@ topk_merge(Sketch *into, Sketch *from)
 	SkStatus status = SK_OK;
 
 	topk->threshold += other->threshold;
-	for (size_t place = 1, turn = 0; place < other->arena_used && status == SK_OK; turn++)
+	for (size_t place = 1; place < other->arena_used && status == SK_OK;)
 	{
 		const SkTopkEntry *entry = sk_topk_entry_at(other, place);
 
-		sk_poll(turn);
+		sk_check_interrupts();
 		status = sk_topk_raise(topk, (SkBytes){entry->item, entry->size}, entry->hash, entry->count,
 							   entry->surplus);
 		place = sk_topk_next_place(other, place);
