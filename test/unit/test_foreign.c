@@ -1,6 +1,6 @@
 /*
  * test_foreign.c
- *		Exports come back as the same registers, and a cut one does no harm.
+ *		The hashes and formats of Redis and postgresql-hll.
  */
 #include "exercise.h"
 #include "tap.h"
@@ -45,7 +45,28 @@ truncation(void)
 		}
 }
 
+/* Known answers: SMHasher's check over every length to 255, and two common examples. */
+static void
+hashes(void)
+{
+	static const char fox[] = "The quick brown fox jumps over the lazy dog";
+	uint8_t key[256];
+	uint8_t all[256 * 8];
+
+	for (size_t size = 0; size < 256; size++)
+	{
+		key[size] = (uint8_t) size;
+		sk_store64(all + size * 8, sk_murmur2(copy_bytes(key, size), 256 - size));
+	}
+	CHECK((uint32_t) sk_murmur2((SkBytes){all, sizeof(all)}, 0) == 0x1F0D3804);
+	CHECK(sk_murmur3(copy_bytes("hello", 5)) == UINT64_C(0xCBD8A7B341BD9B02));
+	CHECK(sk_murmur3(copy_bytes(fox, strlen(fox))) == UINT64_C(0xE34BBC7BBC071B6C));
+	for (int size = 2; size <= 8; size *= 2)
+		CHECK(sk_murmur3_word(sk_load64(all), size) == sk_murmur3(copy_bytes(all, size)));
+}
+
 const Test tests[] = {
+	{"foreign: both MurmurHashes give their known answers", hashes},
 	{"foreign: an export imports as the same registers", round_trips},
 	{"foreign: a cut value is refused wherever its format can tell", truncation},
 	{0},
