@@ -3,14 +3,14 @@
 
 passed=0 failed=0 skipped=0
 
-# suite NAME COMMAND... counts the results that COMMAND prints, as TAP or as pg_regress did before
-# PostgreSQL 16, and shows all but the passes. A command that prints none counts as one test.
+# suite NAME COMMAND... counts the results that COMMAND prints, in the forms of TAP, prove and
+# pg_regress, and shows all but the passes. A command that prints none counts as one test.
 suite() {
 	local line ok=0 not_ok=0 skips=0
 	echo "== $1"
 	while IFS= read -r line; do
 		case $line in
-			'ok '*'# '[Ss][Kk][Ii][Pp]* | '1..0 # '[Ss][Kk][Ii][Pp]*) ((++skips)) ;;
+			'ok '*'# '[Ss][Kk][Ii][Pp]* | '1..0 # '* | *'. skipped: '*) ((++skips)) ;;
 			'not ok '* | *' ... FAILED'*) ((++not_ok)) ;;
 			'ok '* | *' ... ok '*) ((++ok)) && continue ;;
 			1..[0-9]* | ok | '' | *' passed, '*' failed') continue ;;
@@ -55,7 +55,7 @@ tap_tests() {
 	if [[ -e $("${PG_CONFIG:-pg_config}" --pkglibdir)/pgxs/src/test/perl/PostgreSQL ]]; then
 		scripts/with-install prove --verbose test/t/*.pl
 	else
-		echo '1..0 # SKIP this PostgreSQL was built without --enable-tap-tests'
+		echo 'ok 1 # SKIP this PostgreSQL was built without --enable-tap-tests'
 	fi
 }
 
