@@ -13,7 +13,7 @@
 #define TOKEN_SHIFT (RANK_TOKENS - (1U << SK_HLL_MAX_LOG2M))
 #define TOKEN_UNIVERSE ((1U << SK_HLL_TOKEN_BITS) + TOKEN_SHIFT)
 
-#define FIRST_CAPACITY 32
+#define FIRST_CAPACITY 128
 
 /*
  * The most tokens that a stored sketch has.  This never falls as log2m rises,
@@ -84,13 +84,14 @@ sk_hll_make_dense(SkHll *hll)
 		return;
 	hll->registers = new_registers(hll, hll->log2m);
 	raise_by_tokens(hll->registers, hll->log2m, hll->tokens, hll->ntokens);
+	raise_by_tokens(hll->registers, hll->log2m, hll->recent, hll->nrecent);
 	sk_free(hll->tokens);
 	hll->tokens = NULL;
-	hll->ntokens = hll->capacity = hll->settled = 0;
+	hll->nrecent = hll->ntokens = hll->capacity = hll->settled = 0;
 }
 
-void
-sk_hll_settle(SkHll *hll)
+static void
+settle_tokens(SkHll *hll)
 {
 	if (hll->settled < hll->ntokens)
 	{
@@ -116,14 +117,7 @@ make_room(SkHll *hll)
 	if (hll->capacity < largest)
 		resize_tokens(hll, SK_MIN(next, largest));
 	else
-		sk_hll_settle(hll);
-}
-
-void
-sk_hll_add_slowly(SkHll *hll, uint64_t hash)
-{
-	make_room(hll);
-	sk_hll_add(hll, hash);
+		settle_tokens(hll);
 }
 
 static void
@@ -144,6 +138,29 @@ add_tokens(SkHll *hll, const uint32_t *tokens, size_t count)
 		count -= batch;
 	}
 	raise_by_tokens(hll->registers, hll->log2m, tokens, count);
+}
+
+static void
+flush_recent(SkHll *hll)
+{
+	uint32_t count = hll->nrecent;
+
+	hll->nrecent = 0;
+	add_tokens(hll, hll->recent, count);
+}
+
+void
+sk_hll_add_slowly(SkHll *hll, uint64_t hash)
+{
+	flush_recent(hll);
+	sk_hll_add(hll, hash);
+}
+
+void
+sk_hll_settle(SkHll *hll)
+{
+	flush_recent(hll);
+	settle_tokens(hll);
 }
 
 /*
@@ -241,8 +258,8 @@ hll_merge(Sketch *into, Sketch *from)
 		sk_hll_make_dense(hll);
 		fold_registers(hll->registers, hll->log2m, other->registers, other->log2m);
 	}
-	else
-		add_tokens(hll, other->tokens, other->ntokens);
+	add_tokens(hll, other->tokens, other->ntokens);
+	add_tokens(hll, other->recent, other->nrecent);
 	return SK_OK;
 }
 

@@ -38,15 +38,23 @@ typedef enum SkHllHash
 /* How many values the trailing zeros above those bits can take. */
 #define SK_HLL_TOKEN_RANKS (64 - SK_HLL_TOKEN_BITS + 1)
 
+/* As many as bring the state to 128 bytes. */
+#define SK_HLL_RECENT_TOKENS 11
+
 typedef struct SkHll
 {
 	Sketch base;
 	uint8_t *registers; /* NULL while there are tokens */
-	uint32_t *tokens;   /* in any order and with repeats, until settled */
+	int log2m;
+
+	/* New tokens wait here, so that a row of one of many small groups touches only the state. */
+	uint32_t nrecent;
+	uint32_t recent[SK_HLL_RECENT_TOKENS];
+
 	uint32_t ntokens;
 	uint32_t capacity;
 	uint32_t settled;
-	int log2m;
+	uint32_t *tokens; /* in any order and with repeats, until settled */
 } SkHll;
 
 typedef struct SkHllView
@@ -111,8 +119,8 @@ sk_hll_add(SkHll *hll, uint64_t hash)
 {
 	if (hll->registers)
 		sk_hll_raise_register(hll->registers, hll->log2m, hash);
-	else if (sk_likely(hll->ntokens < hll->capacity))
-		hll->tokens[hll->ntokens++] = sk_hll_token(hash);
+	else if (sk_likely(hll->nrecent < SK_HLL_RECENT_TOKENS))
+		hll->recent[hll->nrecent++] = sk_hll_token(hash);
 	else
 		sk_hll_add_slowly(hll, hash);
 }

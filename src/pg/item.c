@@ -245,10 +245,8 @@ sk_item_bytes(SkItemType *type, Datum item)
 }
 
 uint64
-sk_item_hash_bytes(SkItemType *type, Datum item)
+sk_item_hash_bytes(SkBytes bytes)
 {
-	SkBytes bytes = sk_item_is_plain_text(type) ? sk_detoast(item) : sk_item_bytes(type, item);
-
 	return sk_hash_bytes(bytes.data, bytes.size);
 }
 

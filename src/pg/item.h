@@ -73,7 +73,7 @@ extern void sk_derive_class(SkItemType *type);
 
 /* item.c: the bytes last until the next call for the type, or a reset of the current context. */
 extern SkBytes sk_item_bytes(SkItemType *type, Datum item);
-extern uint64 sk_item_hash_bytes(SkItemType *type, Datum item);
+extern uint64 sk_item_hash_bytes(SkBytes bytes);
 extern void sk_take_new_class(Sketch *sketch, const char *item_class);
 
 /* The characters of any kind of text, in the database's encoding. */
@@ -97,9 +97,10 @@ sk_detoast(Datum datum)
 {
 	struct varlena *value = (struct varlena *) DatumGetPointer(datum);
 
-	if (unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)))
-		value = pg_detoast_datum_packed(value);
-	return sk_varlena_bytes(value);
+	/* Most items are short, and need no call. */
+	if (likely(VARATT_IS_SHORT(value) && !VARATT_IS_EXTERNAL(value)))
+		return sk_varlena_bytes(value);
+	return sk_varlena_bytes(pg_detoast_datum_packed(value));
 }
 
 static inline SkBytes
@@ -126,7 +127,8 @@ sk_item_hash(SkItemType *type, Datum item)
 {
 	if (type->kind == SK_ITEM_WORD)
 		return sk_hash_word(sk_item_word(type, item));
-	return sk_item_hash_bytes(type, item);
+	return sk_item_hash_bytes(sk_item_is_plain_text(type) ? sk_detoast(item)
+														  : sk_item_bytes(type, item));
 }
 
 /* Records the class of an item about to be added, or raises an error. */
