@@ -108,7 +108,8 @@ CALL compare(
     'Views of any page, popular or not (cms: never under the truth)',
     $$ SELECT url, cms_count((SELECT cms_union_agg(page_views) FROM daily), url) AS views
        FROM some_pages $$,
-    $$ SELECT url, count(*) AS exact FROM events JOIN some_pages USING (url) GROUP BY 1 $$
+    $$ SELECT url, count(*) AS exact FROM events
+       WHERE url = ANY (ARRAY(TABLE some_pages)) GROUP BY 1 $$
 ) \gset
 \echo :heading
 SELECT *, error(views, exact) FROM sketch JOIN exact USING (url) ORDER BY exact DESC, url;
