@@ -205,21 +205,29 @@ sk_cms_inner_product(SkCms *a, SkCms *b, SkUint128 *product)
 	return SK_OK;
 }
 
-int64_t
-sk_cms_count(const SkCmsView *view, uint64_t hash)
+SK_INLINE int64_t
+least_counter(const SkCmsView *view, uint64_t hash, bool sparse)
 {
 	SkCmsShape shape = view->shape;
 	uint64_t least = INT64_MAX;
 
 	/* Most items are absent from a sparse sketch, where each look-up is a search. */
-	for (uint64_t row = 0; row < shape.depth && !(view->counters.sparse && least == 0); row++)
+	for (uint64_t row = 0; row < shape.depth && !(sparse && least == 0); row++)
 	{
 		uint64_t cell = row * shape.width + sk_next_position(&hash, shape.width);
-		uint64_t counter = sk_counters_get(&view->counters, cell);
+		uint64_t counter = sparse ? sk_counters_get(&view->counters, cell)
+								  : sk_blocks_get(&view->counters.values, cell);
 
 		least = SK_MIN(least, counter);
 	}
 	return (int64_t) least;
+}
+
+int64_t
+sk_cms_count(const SkCmsView *view, uint64_t hash)
+{
+	return view->counters.sparse ? least_counter(view, hash, true)
+								 : least_counter(view, hash, false);
 }
 
 int64_t

@@ -182,9 +182,7 @@ cuckoo_open(void *result, const Sketch *header, SkReader *in)
 
 	if (view->counted)
 		view->repeats = sk_read_counters(in, nbuckets * SK_BUCKET_SLOTS);
-	view->table.nbuckets = nbuckets;
-	view->table.slots = sk_read_packed(in, nbuckets * SK_BUCKET_SLOTS,
-									   sk_cuckoo_slot_width(nbuckets, view->fingerprint_bits));
+	view->table = sk_read_cuckoo_table(in, nbuckets, view->fingerprint_bits);
 }
 
 static bool

@@ -42,7 +42,7 @@ extern SkFilterStats sk_cuckoo_stats(const void *view);
 SK_INLINE bool
 sk_cuckoo_contains(const SkCuckooView *view, uint64_t hash)
 {
-	return sk_cuckoo_table_find(&view->table, sk_fingerprint(hash, view->fingerprint_bits)) >= 0;
+	return sk_cuckoo_table_contains(&view->table, sk_fingerprint(hash, view->fingerprint_bits));
 }
 
 SK_INLINE SkStatus

@@ -90,6 +90,12 @@ put(Builder *builder, Entry entry)
 }
 
 SK_INLINE Entry
+entry_at_home(uint64_t fingerprint, uint64_t nbuckets)
+{
+	return (Entry){fingerprint % nbuckets, value_at_home(fingerprint / nbuckets), 0};
+}
+
+SK_INLINE Entry
 moved_on(Entry entry, uint64_t nbuckets)
 {
 	return (Entry){other_bucket(entry.bucket, entry.value, nbuckets), entry.value ^ MOVED,
@@ -124,10 +130,10 @@ fill_homes(Builder *builder, const uint64_t *fingerprints, const uint64_t *count
 
 	for (size_t i = 0; i < nentries; i++)
 	{
-		Entry entry = {fingerprints[i] % nbuckets, value_at_home(fingerprints[i] / nbuckets),
-					   counts ? counts[i] - 1 : 0};
+		Entry entry = entry_at_home(fingerprints[i], nbuckets);
 
 		sk_poll(i);
+		entry.repeats = counts ? counts[i] - 1 : 0;
 		if (i + LOOKAHEAD < nentries)
 			prefetch_bucket(&builder->table, fingerprints[i + LOOKAHEAD] % nbuckets);
 		if (put(builder, entry))
@@ -203,6 +209,20 @@ sk_cuckoo_table_build(const uint64_t *fingerprints, const uint64_t *counts, size
 	}
 }
 
+SkCuckooTable
+sk_read_cuckoo_table(SkReader *in, uint64_t nbuckets, int fingerprint_bits)
+{
+	int width = sk_cuckoo_slot_width(nbuckets, fingerprint_bits);
+	SkCuckooTable table = {nbuckets, sk_read_packed(in, nbuckets * SK_BUCKET_SLOTS, width),
+						   SK_BUCKET_SLOTS, 0};
+
+	while (table.nlanes > 1 && table.nlanes * width > SK_WINDOW_BITS)
+		table.nlanes /= 2;
+	for (int lane = 0; lane < table.nlanes; lane++)
+		table.lane_ones |= UINT64_C(1) << (lane * width);
+	return table;
+}
+
 bool
 sk_cuckoo_table_recover(const SkCuckooTable *table, uint64_t slot, uint64_t *fingerprint)
 {
@@ -217,23 +237,47 @@ sk_cuckoo_table_recover(const SkCuckooTable *table, uint64_t slot, uint64_t *fin
 	return value != 0;
 }
 
+/* Not zero if the bucket has the value.  Tests a load's worth of slots at once. */
+SK_INLINE uint64_t
+matches(const SkCuckooTable *table, uint64_t bucket, uint64_t value)
+{
+	int width = table->slots.width;
+	uint64_t borrows = 0;
+
+	for (int i = 0; i < SK_BUCKET_SLOTS; i += table->nlanes)
+	{
+		uint64_t lanes = sk_bits_at(table->slots.bytes, (bucket * SK_BUCKET_SLOTS + i) * width);
+
+		lanes ^= value * table->lane_ones;
+		borrows |= (lanes - table->lane_ones) & ~lanes;
+	}
+	return borrows & table->lane_ones << (width - 1);
+}
+
+/* Reads both buckets without branching, so that their cache misses overlap. */
+bool
+sk_cuckoo_table_contains(const SkCuckooTable *table, uint64_t fingerprint)
+{
+	Entry home = entry_at_home(fingerprint, table->nbuckets);
+	Entry away = moved_on(home, table->nbuckets);
+
+	return (matches(table, home.bucket, home.value) | matches(table, away.bucket, away.value)) != 0;
+}
+
 int64_t
 sk_cuckoo_table_find(const SkCuckooTable *table, uint64_t fingerprint)
 {
-	uint64_t value = value_at_home(fingerprint / table->nbuckets);
-	uint64_t home = fingerprint % table->nbuckets;
-	uint64_t other = other_bucket(home, value, table->nbuckets);
-	uint64_t found = 0;
+	Entry home = entry_at_home(fingerprint, table->nbuckets);
+	Entry away = moved_on(home, table->nbuckets);
+	bool is_away = matches(table, away.bucket, away.value) != 0;
 
-	/* At most one slot matches, and which cannot be predicted, so do not branch. */
-	for (int i = 0; i < SK_BUCKET_SLOTS; i++)
-	{
-		uint64_t slot = home * SK_BUCKET_SLOTS + i;
-		uint64_t other_slot = other * SK_BUCKET_SLOTS + i;
+	if (matches(table, home.bucket, home.value) == 0 && !is_away)
+		return -1;
 
-		found |= (slot + 1) & -(uint64_t) (sk_packed_get(&table->slots, slot) == value);
-		found |= (other_slot + 1) &
-				 -(uint64_t) (sk_packed_get(&table->slots, other_slot) == (value | MOVED));
-	}
-	return (int64_t) found - 1;
+	Entry entry = is_away ? away : home;
+	int64_t slot = (int64_t) entry.bucket * SK_BUCKET_SLOTS;
+
+	while (sk_packed_get(&table->slots, slot) != entry.value)
+		slot++;
+	return slot;
 }

@@ -21,6 +21,8 @@ typedef struct SkCuckooTable
 {
 	uint64_t nbuckets;
 	SkPacked slots;
+	int nlanes;         /* the slots that one load yields: 4, 2 or 1 */
+	uint64_t lane_ones; /* the lowest bit of each */
 } SkCuckooTable;
 
 /* A table before it is packed. */
@@ -38,9 +40,13 @@ extern uint64_t sk_cuckoo_table_size(uint64_t nentries, int fingerprint_bits);
 extern SkCuckooSlots sk_cuckoo_table_build(const uint64_t *fingerprints, const uint64_t *counts,
 										   size_t nentries);
 
+extern SkCuckooTable sk_read_cuckoo_table(SkReader *in, uint64_t nbuckets, int fingerprint_bits);
+
 /* False for a free slot. */
 extern bool sk_cuckoo_table_recover(const SkCuckooTable *table, uint64_t slot,
 									uint64_t *fingerprint);
+
+extern bool sk_cuckoo_table_contains(const SkCuckooTable *table, uint64_t fingerprint);
 
 /* The slot that holds the fingerprint, or -1. */
 extern int64_t sk_cuckoo_table_find(const SkCuckooTable *table, uint64_t fingerprint);

@@ -9,9 +9,6 @@
 #define VALUE_BITS 6
 #define MAX_VALUE ((1 << VALUE_BITS) - 1)
 
-/* Ordinary sketches have this width, so its loops are compiled specially. */
-#define USUAL_WIDTH 3
-
 static size_t
 plane_size(int log2m)
 {
@@ -214,36 +211,33 @@ sk_hll_planes_unpack(const SkHllPlanes *planes, uint8_t *registers)
 	return highest;
 }
 
-/* For each set of planes, counts the registers that have all those bits. */
-SK_INLINE void
-count_common_bits(const SkHllPlanes *planes, int width, uint32_t *restrict counts)
+/* Counts the registers that have a bit in each of a set of planes. */
+SK_INLINE uint32_t
+count_common_bits(const SkHllPlanes *planes, int set)
 {
 	size_t size = plane_size(planes->log2m);
+	const uint8_t *members[MAX_WIDTH];
+	uint64_t count = 0;
+	size_t at = 0;
 
-	for (size_t offset = 0; offset < size; offset += 8)
-	{
-		uint64_t common[1 << MAX_WIDTH] = {UINT64_MAX};
-
-		for (int plane = 0; plane < width; plane++)
-		{
-			uint64_t word = sk_bits_at((SkBytes){planes->bits + plane * size, size}, offset * 8);
-
-			for (int set = 0; set < 1 << plane; set++)
-				common[set | 1 << plane] = common[set] & word;
-		}
-		for (int set = 1; set < 1 << width; set++)
-			counts[set] += __builtin_popcountll(common[set]);
-	}
+	/* A plane that is not in the set is stood in for by one that is. */
+	for (int plane = 0; plane < MAX_WIDTH; plane++)
+		members[plane] = planes->bits + size * (set >> plane & 1 ? plane : __builtin_ctz(set));
+	for (; at + 8 <= size; at += 8)
+		count += __builtin_popcountll(sk_load64(members[0] + at) & sk_load64(members[1] + at) &
+									  sk_load64(members[2] + at) & sk_load64(members[3] + at));
+	for (; at < size; at++)
+		count +=
+			__builtin_popcount(members[0][at] & members[1][at] & members[2][at] & members[3][at]);
+	return count;
 }
 
 SK_VECTORIZED static void
 count_offsets(const SkHllPlanes *planes, uint32_t *counts)
 {
 	counts[0] = 1U << planes->log2m;
-	if (planes->width == USUAL_WIDTH)
-		count_common_bits(planes, USUAL_WIDTH, counts);
-	else
-		count_common_bits(planes, planes->width, counts);
+	for (int set = 1; set < 1 << planes->width; set++)
+		counts[set] = count_common_bits(planes, set);
 
 	/* By inclusion and exclusion, "at least these bits" becomes "exactly these". */
 	for (int bit = 1; bit < 1 << planes->width; bit *= 2)

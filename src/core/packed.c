@@ -7,6 +7,17 @@
 
 #define BLOCK_LENGTH 64
 
+/* The fewer than eight bytes from an offset on, if there are any. */
+uint64_t
+sk_last_bytes(SkBytes bytes, uint64_t offset)
+{
+	uint64_t word = 0;
+
+	for (uint64_t i = bytes.size; i > offset; i--)
+		word = word << 8 | bytes.data[i - 1];
+	return word;
+}
+
 SkPacked
 sk_read_packed(SkReader *in, uint64_t count, int width)
 {

@@ -44,18 +44,16 @@ sk_packed_size(uint64_t count, int width)
 	return (count * width + 7) / 8;
 }
 
+extern uint64_t sk_last_bytes(SkBytes bytes, uint64_t offset) __attribute__((pure));
+
 /* The bits from a position on: at least 56, and zeros past the end. */
 SK_INLINE uint64_t
 sk_bits_at(SkBytes bytes, uint64_t position)
 {
 	uint64_t offset = position / 8;
-	uint64_t word = 0;
+	uint64_t word = sk_likely(offset + 8 <= bytes.size) ? sk_load64(bytes.data + offset)
+														: sk_last_bytes(bytes, offset);
 
-	if (sk_likely(offset + 8 <= bytes.size))
-		word = sk_load64(bytes.data + offset);
-	else
-		for (uint64_t i = bytes.size; i > offset; i--)
-			word = word << 8 | bytes.data[i - 1];
 	return word >> (position % 8);
 }
 

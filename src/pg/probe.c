@@ -70,12 +70,16 @@ sk_open_argument(FunctionCallInfo fcinfo, const SketchType *type)
 		return probe;
 	}
 
+	memset(probe->toast_pointer, 0, TOAST_POINTER_SIZE);
+
 	SkBytes bytes = sk_fetch(fcinfo, PG_GETARG_DATUM(0), FETCH_BUDGET);
 
 	/* Another value may be at the same address, but if it starts alike it opens alike. */
 	if (bytes.data != probe->bytes.data || bytes.size != probe->bytes.size ||
 		probe->start_size == 0 || memcmp(bytes.data, probe->start, probe->start_size) != 0)
 		reopen(probe, type, bytes);
+	if (VARATT_IS_EXTERNAL_ONDISK(PG_GETARG_POINTER(0)))
+		memcpy(probe->toast_pointer, PG_GETARG_POINTER(0), TOAST_POINTER_SIZE);
 	probe->constant = first && is_plain_constant(fcinfo);
 	return probe;
 }

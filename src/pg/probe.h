@@ -5,6 +5,8 @@
 #ifndef SK_PROBE_H
 #define SK_PROBE_H
 
+#include "access/detoast.h"
+
 #include "pg/errors.h"
 #include "pg/glue.h"
 
@@ -17,6 +19,7 @@ typedef struct SkProbe
 	const void *view; /* NULL if the sketch is NULL or empty */
 	SkBytes bytes;
 	bool constant;
+	char toast_pointer[TOAST_POINTER_SIZE]; /* that the bytes came from, or zeros */
 
 	/* A copy of all that opening read, to tell whether the view still holds; else size 0. */
 	size_t start_size;
@@ -32,7 +35,15 @@ sk_probe(FunctionCallInfo fcinfo, const SketchType *type)
 {
 	const SkProbe *probe = sk_call_site(fcinfo)->probe;
 
-	return probe && probe->constant ? probe : sk_open_argument(fcinfo, type);
+	if (likely(probe && !PG_ARGISNULL(0)))
+	{
+		const char *value = PG_GETARG_POINTER(0);
+
+		if (probe->constant || (VARATT_IS_EXTERNAL_ONDISK(value) &&
+								memcmp(value, probe->toast_pointer, TOAST_POINTER_SIZE) == 0))
+			return probe;
+	}
+	return sk_open_argument(fcinfo, type);
 }
 
 /* For a sketch that is not empty, after the item's bytes have been taken. */
