@@ -109,11 +109,8 @@ static void
 make_room(SkHll *hll)
 {
 	uint32_t largest = SK_MAX(2 * token_limit(hll->log2m), FIRST_CAPACITY);
-	uint32_t next = SK_MAX(4 * hll->capacity, FIRST_CAPACITY);
+	size_t next = SK_MAX(sk_grown_capacity(hll->capacity, sizeof(uint32_t)), FIRST_CAPACITY);
 
-	/* The server gives back an outgrown block only if it is over 8 kB. */
-	if (next * sizeof(uint32_t) == 8192)
-		next++;
 	if (hll->capacity < largest)
 		resize_tokens(hll, SK_MIN(next, largest));
 	else

@@ -27,6 +27,21 @@ extern void sk_free(void *block);
 /* Does not return if the user has cancelled. */
 extern void sk_check_interrupts(void);
 
+/*
+ * The next capacity for a state's growing array.  The server keeps an outgrown
+ * block of up to 8 kB for reuse, so those are few; larger ones it resizes or
+ * gives back, so they can fit closely.  Memory decides when a hash aggregate spills.
+ */
+static inline size_t
+sk_grown_capacity(size_t capacity, size_t item_size)
+{
+	const size_t largest_kept = 8192;
+
+	if (capacity * item_size > largest_kept)
+		return capacity + capacity / 2;
+	return 4 * capacity * item_size < largest_kept ? 4 * capacity : largest_kept / item_size + 1;
+}
+
 /* For each turn of a loop whose length the user decides. */
 static inline void
 sk_poll(size_t turn)

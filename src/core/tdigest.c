@@ -204,7 +204,9 @@ make_room(SkTdigest *digest)
 
 	if (digest->capacity < full)
 	{
-		digest->capacity = SK_MIN(SK_MAX(4 * digest->capacity, FIRST_CAPACITY), full);
+		size_t next = sk_grown_capacity(digest->capacity, sizeof(uint64_t));
+
+		digest->capacity = SK_MIN(SK_MAX(next, FIRST_CAPACITY), full);
 
 		size_t size = digest->capacity * sizeof(uint64_t);
 

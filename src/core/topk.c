@@ -20,7 +20,6 @@
 #define LONG_PROBE 64
 #define MIN_SLOTS 16
 #define MIN_ARENA_WORDS 32
-#define SMALL_ARENA_WORDS 2048
 #define SMALL_TABLE_ENTRIES 512
 #define MAX_ARENA_WORDS (4 * SK_MAX_SIZE / 8)
 #define PLACE_MASK ((uint32_t) MAX_ARENA_WORDS - 1)
@@ -156,15 +155,12 @@ rebuild_table(SkTopk *topk, size_t nentries)
 	}
 }
 
-/* Large arenas grow by less, as memory decides when a hash aggregate spills. */
 static void
 grow_arena(SkTopk *topk, size_t needed)
 {
-	size_t old = topk->arena_capacity;
-	size_t step = old < SMALL_ARENA_WORDS ? 3 * old : old / 2;
+	size_t next = SK_MAX(sk_grown_capacity(topk->arena_capacity, 8), MIN_ARENA_WORDS);
 
-	topk->arena_capacity =
-		SK_MIN(SK_MAX(needed, SK_MAX(old + step, MIN_ARENA_WORDS)), MAX_ARENA_WORDS);
+	topk->arena_capacity = SK_MIN(SK_MAX(needed, next), MAX_ARENA_WORDS);
 	topk->arena = sk_resize(topk, topk->arena, (size_t) topk->arena_capacity * 8);
 }
 
