@@ -7,6 +7,7 @@
 #include "nodes/primnodes.h"
 #include "utils/lsyscache.h"
 
+#include "core/host.h"
 #include "pg/datum.h"
 #include "pg/elements.h"
 #include "pg/fetch.h"
@@ -84,30 +85,52 @@ sk_open_argument(FunctionCallInfo fcinfo, const SketchType *type)
 	return probe;
 }
 
+/*
+ * An array in the shape of another, NULLs included, for the caller to fill.
+ * construct_md_array() would need the answers twice over and cannot be cancelled.
+ */
+static ArrayType *
+array_like(AnyArrayType *model, int count, Oid type, int length)
+{
+	int ndim = AARR_NDIM(model);
+	size_t overhead =
+		AARR_HASNULL(model) ? ARR_OVERHEAD_WITHNULLS(ndim, count) : ARR_OVERHEAD_NONULLS(ndim);
+	ArrayType *array = sk_clear(palloc(overhead + (size_t) count * length), overhead);
+
+	array->ndim = ndim;
+	array->dataoffset = AARR_HASNULL(model) ? (int32) overhead : 0;
+	array->elemtype = type;
+	memcpy(ARR_DIMS(array), AARR_DIMS(model), ndim * sizeof(int));
+	memcpy(ARR_LBOUND(array), AARR_LBOUND(model), ndim * sizeof(int));
+	return array;
+}
+
 Datum
 sk_answer_each(FunctionCallInfo fcinfo, const SketchType *type, SkAnswerFunction answer,
 			   Oid answer_type)
 {
 	const SkProbe *probe = sk_probe(fcinfo, type);
 	SkElements items = sk_elements(fcinfo, 1);
-	int16 length;
-	bool by_value;
-	char alignment;
 
 	if (items.array == NULL)
 		PG_RETURN_NULL();
+	if (items.count == 0)
+		PG_RETURN_ARRAYTYPE_P(construct_empty_array(answer_type));
 
-	Datum *answers = palloc(items.count * sizeof(Datum));
-	bool *nulls = palloc(items.count * sizeof(bool));
+	int length = get_typlen(answer_type);
+	ArrayType *answers = array_like(items.array, items.count, answer_type, length);
+	bits8 *present = ARR_NULLBITMAP(answers);
+	char *end = ARR_DATA_PTR(answers);
 
 	while (sk_next_element(&items))
 	{
-		nulls[items.index] = items.is_null;
-		answers[items.index] = items.is_null ? (Datum) 0 : answer(probe, items.type, items.item);
+		if (items.is_null)
+			continue;
+		if (present)
+			present[items.index / 8] |= 1 << (items.index % 8);
+		store_att_byval(end, answer(probe, items.type, items.item), length);
+		end += length;
 	}
-
-	get_typlenbyvalalign(answer_type, &length, &by_value, &alignment);
-	PG_RETURN_ARRAYTYPE_P(construct_md_array(answers, nulls, AARR_NDIM(items.array),
-											 AARR_DIMS(items.array), AARR_LBOUND(items.array),
-											 answer_type, length, by_value, alignment));
+	SET_VARSIZE(answers, end - (char *) answers);
+	PG_RETURN_ARRAYTYPE_P(answers);
 }

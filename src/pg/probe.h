@@ -79,7 +79,7 @@ sk_answer(FunctionCallInfo fcinfo, const SketchType *type, SkAnswerFunction answ
 	return answer(sk_probe(fcinfo, type), item_type, PG_GETARG_DATUM(1));
 }
 
-/* For (sketch, items[]): an array of answers in the shape of the items. */
+/* For (sketch, items[]): an array of answers, of a by-value type, in the shape of the items. */
 extern Datum sk_answer_each(FunctionCallInfo fcinfo, const SketchType *type,
 							SkAnswerFunction answer, Oid answer_type);
 

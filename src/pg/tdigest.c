@@ -5,8 +5,9 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
-#include "utils/array.h"
+#include "utils/arrayaccess.h"
 
+#include "core/host.h"
 #include "core/tdigest_query.h"
 #include "pg/aggregate.h"
 #include "pg/datum.h"
@@ -108,15 +109,17 @@ read_extreme(FunctionCallInfo fcinfo, int argno, const char *name, double outer_
 	return value + 0.0;
 }
 
+/* Starts on an array argument, and returns its length: 0 for NULL. */
 static int
-read_list(FunctionCallInfo fcinfo, int argno, Oid type, Datum **values, bool **nulls)
+open_list(FunctionCallInfo fcinfo, int argno, array_iter *list)
 {
-	int count = 0;
+	if (PG_ARGISNULL(argno))
+		return 0;
 
-	if (!PG_ARGISNULL(argno))
-		deconstruct_array(PG_GETARG_ARRAYTYPE_P(argno), type, sizeof(Datum), true, TYPALIGN_DOUBLE,
-						  values, nulls, &count);
-	return count;
+	AnyArrayType *array = PG_GETARG_ANY_ARRAY_P(argno);
+
+	array_iter_setup(list, array);
+	return ArrayGetNItems(AARR_NDIM(array), AARR_DIMS(array));
 }
 
 /* For (means[], counts[], min, max, compression). */
@@ -124,12 +127,10 @@ PG_FUNCTION_INFO_V1(sk_tdigest_from_centroids);
 Datum
 sk_tdigest_from_centroids(PG_FUNCTION_ARGS)
 {
-	Datum *means = NULL;
-	Datum *counts = NULL;
-	bool *null_means = NULL;
-	bool *null_counts = NULL;
-	int nmeans = read_list(fcinfo, 0, FLOAT8OID, &means, &null_means);
-	int ncounts = read_list(fcinfo, 1, INT8OID, &counts, &null_counts);
+	array_iter means = {0};
+	array_iter counts = {0};
+	int nmeans = open_list(fcinfo, 0, &means);
+	int ncounts = open_list(fcinfo, 1, &counts);
 	double params[SK_MAX_PARAMS];
 
 	if (nmeans != ncounts)
@@ -143,12 +144,17 @@ sk_tdigest_from_centroids(PG_FUNCTION_ARGS)
 
 	for (int i = 0; i < nmeans; i++)
 	{
-		int64 count = null_counts[i] ? 0 : sk_check_at_least("count", DatumGetInt64(counts[i]), 0);
+		bool no_mean;
+		bool no_count;
+		Datum mean = array_iter_next(&means, &no_mean, i, sizeof(Datum), true, TYPALIGN_DOUBLE);
+		Datum given = array_iter_next(&counts, &no_count, i, sizeof(Datum), true, TYPALIGN_DOUBLE);
+		int64 count = no_count ? 0 : sk_check_at_least("count", DatumGetInt64(given), 0);
 
-		if (null_means[i] || count == 0)
+		sk_poll(i);
+		if (no_mean || count == 0)
 			continue;
 		sk_take_class(sketch, sk_scalar_class(SK_CLASS_FLOAT));
-		sk_check(sk_tdigest_add(digest, finite_value(means[i]), count, false), sketch, NULL);
+		sk_check(sk_tdigest_add(digest, finite_value(mean), count, false), sketch, NULL);
 	}
 	if (!sk_is_empty(sketch))
 	{
