@@ -21,7 +21,7 @@ extern void *sk_alloc(size_t size);
  */
 extern void *sk_resize(void *owner, void *block, size_t size);
 
-/* Accepts NULL. */
+/* Accepts NULL.  May notice a cancel. */
 extern void sk_free(void *block);
 
 /* Does not return if the user has cancelled. */

@@ -99,6 +99,7 @@ write_entries(SkWriter *out, const SkTopk *topk, const uint64_t *places, size_t 
 	{
 		const SkTopkEntry *entry = sk_topk_entry_at(topk, places[rank]);
 
+		sk_poll(rank);
 		counts[rank] = entry->count;
 		errors[rank] = topk->threshold + entry->surplus - entry->count;
 		ends[rank] = item_bytes += entry->size;
@@ -118,6 +119,7 @@ write_entries(SkWriter *out, const SkTopk *topk, const uint64_t *places, size_t 
 	{
 		const SkTopkEntry *entry = sk_topk_entry_at(topk, places[rank]);
 
+		sk_check_interrupts();
 		sk_write_bytes(out, entry->item, entry->size);
 	}
 	sk_free(counts);
@@ -138,6 +140,7 @@ sk_topk_encode(Sketch *sketch, SkWriter *out)
 	{
 		const SkTopkEntry *entry = sk_topk_entry_at(topk, place);
 
+		sk_poll(count);
 		keys[count] = INT64_MAX - entry->count;
 		places[count] = place;
 		count += sk_topk_survives(&cut, entry);

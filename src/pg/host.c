@@ -27,11 +27,13 @@ sk_resize(void *owner, void *block, size_t size)
 	return owner ? MemoryContextAllocHuge(GetMemoryChunkContext(owner), size) : sk_alloc(size);
 }
 
+/* Giving back gigabytes takes long enough to look for a cancel afterwards. */
 void
 sk_free(void *block)
 {
 	if (block)
 		pfree(block);
+	CHECK_FOR_INTERRUPTS();
 }
 
 void
