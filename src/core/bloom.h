@@ -39,7 +39,7 @@ extern SkStatus sk_bloom_make_room(SkBloom *bloom);
 extern SkStatus sk_bloom_freeze(SkBloom *bloom);
 
 extern bool sk_bloom_contains(const SkBloomView *view, uint64_t hash);
-extern SkFilterStats sk_bloom_stats(const void *view);
+extern SkFilterStats sk_bloom_stats(const void *opened);
 
 SK_INLINE SkStatus
 sk_bloom_add(SkBloom *bloom, uint64_t hash)

@@ -223,20 +223,57 @@ cuckoo_decode(Sketch *sketch, const void *opened)
 	return set->length == view->nentries && unclaimed == 0;
 }
 
-const SketchType sk_cuckoo_type = {
-	.name = "cuckoo",
-	.tag = 0xA3,
-	.state_size = sizeof(SkCuckoo),
-	.counts = true,
+/*
+ * A parallel worker would build a table only for the leader to take it apart.
+ * It sends the counts instead, as sparse counters whose cells are fingerprints.
+ */
+static uint64_t
+transit_cells(const Sketch *sketch)
+{
+	return UINT64_C(4) << fingerprint_bits(sketch->params);
+}
 
-	.nparams = 2,
-	.params = SK_FILTER_PARAMS,
-	.complete_params = cuckoo_complete_params,
-	.init = cuckoo_init,
-	.merge = cuckoo_merge,
+static SkStatus
+transit_encode(Sketch *sketch, SkWriter *out)
+{
+	SkCuckoo *cuckoo = (SkCuckoo *) sketch;
+
+	sk_keyset_settle(&cuckoo->set);
+	sk_write_sparse_counters(out, &cuckoo->set, transit_cells(sketch));
+	return check(cuckoo);
+}
+
+static void
+transit_open(void *view, const Sketch *header, SkReader *in)
+{
+	*(SkCounters *) view = sk_read_counters(in, transit_cells(header));
+}
+
+static bool
+transit_decode(Sketch *sketch, const void *view)
+{
+	return sk_unpack_sparse_counters(view, &((SkCuckoo *) sketch)->set, sketch);
+}
+
+#define CUCKOO_STATE                                                                               \
+	.name = "cuckoo", .tag = 0xA3, .state_size = sizeof(SkCuckoo), .counts = true, .nparams = 2,   \
+	.params = SK_FILTER_PARAMS, .complete_params = cuckoo_complete_params, .init = cuckoo_init,    \
+	.merge = cuckoo_merge
+
+static const SketchType transit_type = {
+	CUCKOO_STATE,
+	.encode = transit_encode,
+	.open = transit_open,
+	.view_size = sizeof(SkCounters),
+	.decode = transit_decode,
+};
+
+const SketchType sk_cuckoo_type = {
+	CUCKOO_STATE,
 	.encode = cuckoo_encode,
 	.open = cuckoo_open,
 	.view_size = sizeof(SkCuckooView),
 	.decode = cuckoo_decode,
 	.rewrite = cuckoo_rewrite,
+	.transit = &transit_type,
 };

@@ -37,7 +37,7 @@ extern SkStatus sk_cuckoo_make_room(SkCuckoo *cuckoo);
 extern void sk_cuckoo_remove(SkCuckoo *cuckoo, uint64_t *hashes, size_t count);
 
 extern int64_t sk_cuckoo_count(const SkCuckooView *view, uint64_t hash);
-extern SkFilterStats sk_cuckoo_stats(const void *view);
+extern SkFilterStats sk_cuckoo_stats(const void *opened);
 
 SK_INLINE bool
 sk_cuckoo_contains(const SkCuckooView *view, uint64_t hash)

@@ -18,7 +18,7 @@
 typedef struct SkEliasFano
 {
 	uint64_t count;
-	uint64_t universe; /* keys are below this, which is at most 2^57 */
+	uint64_t universe; /* keys are below this, which is at most 2^59 */
 	SkPacked remainders;
 	SkBytes buckets;
 	SkPacked index;

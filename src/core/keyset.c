@@ -72,7 +72,7 @@ sk_keyset_settle(SkKeySet *set)
 
 	uint64_t *fresh_counts = set->counted ? set->counts + old : NULL;
 
-	sk_sort(set->keys + old, fresh_counts && !all_ones(fresh_counts, fresh) ? fresh_counts : NULL,
+	sk_sort(set->keys + old, set->counted && !all_ones(fresh_counts, fresh) ? fresh_counts : NULL,
 			fresh);
 	set->length = old + sk_unique(set->keys + old, fresh_counts, fresh);
 	if (old > 0)

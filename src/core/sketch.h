@@ -125,6 +125,9 @@ struct SketchType
 
 	/* Only if equal contents can be laid out in many ways: writes a decoded body as it was. */
 	void (*rewrite)(const void *view, SkWriter *out);
+
+	/* Optional: the same state with a quicker encoding, for passing between processes. */
+	const SketchType *transit;
 };
 
 static inline bool

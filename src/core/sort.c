@@ -137,8 +137,10 @@ radix_sort(Columns data, Columns scratch, size_t count)
 void
 sk_sort(uint64_t *keys, uint64_t *values, size_t count)
 {
-	Columns data = {keys, values};
+	Columns data;
 
+	data.keys = keys;
+	data.values = values;
 	if (count <= MAX_INSERTION_RUN)
 	{
 		insertion_sort(data, data, count);

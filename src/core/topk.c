@@ -138,7 +138,7 @@ rebuild_table(SkTopk *topk, size_t nentries)
 {
 	size_t nslots = (size_t) 1 << sk_bit_width(SK_MAX(2 * nentries, MIN_SLOTS) - 1);
 
-	if (nslots > (size_t) topk->slot_mask + 1)
+	if (topk->slots == NULL || nslots > (size_t) topk->slot_mask + 1)
 	{
 		sk_free(topk->slots);
 		topk->slots = sk_resize(topk, NULL, nslots * sizeof(uint32_t));
@@ -168,7 +168,7 @@ SkStatus
 sk_topk_reserve(SkTopk *topk, size_t nentries, size_t item_bytes)
 {
 	size_t words = nentries * sk_topk_entry_words(7) + item_bytes / 8;
-	bool rebuild = topk->nentries + nentries > topk->max_entries;
+	bool rebuild = topk->slots == NULL || topk->nentries + nentries > topk->max_entries;
 
 	if (item_bytes > SK_MAX_SIZE)
 		return SK_TOO_LARGE;
@@ -213,7 +213,7 @@ sk_topk_raise(SkTopk *topk, SkBytes item, uint32_t hash, int64_t count, int64_t 
 		}
 	}
 
-	if (sk_unlikely(topk->nentries >= topk->max_entries ||
+	if (sk_unlikely(topk->slots == NULL || topk->nentries >= topk->max_entries ||
 					topk->arena_used + words > topk->arena_capacity))
 	{
 		SkStatus status = sk_topk_reserve(topk, 1, item.size);

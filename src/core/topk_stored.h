@@ -31,8 +31,8 @@ typedef struct SkTopkBounds
 } SkTopkBounds;
 
 extern SkStatus sk_topk_encode(Sketch *sketch, SkWriter *out);
-extern void sk_topk_open(void *view, const Sketch *header, SkReader *in);
-extern bool sk_topk_decode(Sketch *sketch, const void *view);
+extern void sk_topk_open(void *result, const Sketch *header, SkReader *in);
+extern bool sk_topk_decode(Sketch *sketch, const void *opened);
 
 /* Ranks count from 0.  An item that is not listed has the rank -1. */
 extern int64_t sk_topk_rank(const SkTopkView *view, SkBytes item);

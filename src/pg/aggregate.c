@@ -3,7 +3,7 @@
  *		The support functions of all the aggregates.
  *
  * A state is the core's own struct, in the aggregate's memory context.  Between
- * processes it travels in the stored format.
+ * processes it travels in the stored format, unless its type has a quicker one.
  */
 #include "postgres.h"
 
@@ -128,11 +128,25 @@ sk_combine(PG_FUNCTION_ARGS)
 	return sk_union_combine(fcinfo);
 }
 
+static const SketchType *
+transit_type(const SketchType *type)
+{
+	return type->transit ? type->transit : type;
+}
+
 PG_FUNCTION_INFO_V1(sk_serialize);
 Datum
 sk_serialize(PG_FUNCTION_ARGS)
 {
-	return sk_to_datum((Sketch *) PG_GETARG_POINTER(0));
+	Sketch *state = (Sketch *) PG_GETARG_POINTER(0);
+	const SketchType *type = state->type;
+
+	state->type = transit_type(type);
+
+	Datum bytes = sk_to_datum(state);
+
+	state->type = type;
+	return bytes;
 }
 
 PG_FUNCTION_INFO_V1(sk_deserialize);
@@ -144,7 +158,11 @@ sk_deserialize(PG_FUNCTION_ARGS)
 
 	if (glue == NULL)
 		elog(ERROR, "aggregate state is not a sketch");
-	PG_RETURN_POINTER(sk_from_bytes(glue->type, bytes));
+
+	Sketch *state = sk_from_bytes(transit_type(glue->type), bytes);
+
+	state->type = glue->type;
+	PG_RETURN_POINTER(state);
 }
 
 /* Without rows, parameters that the aggregate was given are unknown. */
@@ -154,7 +172,7 @@ sk_final(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(0))
 		return sk_to_datum(sk_create(sk_glue_of(fcinfo)->type, NULL));
-	return sk_serialize(fcinfo);
+	return sk_to_datum((Sketch *) PG_GETARG_POINTER(0));
 }
 
 /* For an aggregate that takes no parameters. */
@@ -164,5 +182,5 @@ sk_final_default(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(0))
 		return sk_to_datum(sk_create_default(sk_glue_of(fcinfo)->type));
-	return sk_serialize(fcinfo);
+	return sk_to_datum((Sketch *) PG_GETARG_POINTER(0));
 }

@@ -133,7 +133,7 @@ Datum
 sk_text_input(FunctionCallInfo fcinfo, const SkGlue *glue)
 {
 	char *text = without_white_space(PG_GETARG_CSTRING(0));
-	SkBytes bytes;
+	SkBytes bytes = {0};
 	const char *problem = parse(text, glue->type->name, &bytes);
 
 	if (problem)
