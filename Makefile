@@ -53,7 +53,7 @@ test-versions:
 	scripts/test 14 15 16 17 18
 
 bench:
-	scripts/require server && scripts/with-server bench/run
+	scripts/require server && SERVER_OPTIONS='-c shared_buffers=2GB' scripts/with-server bench/run
 
 accuracy:
 	scripts/require server && scripts/with-server bench/accuracy
