@@ -43,12 +43,15 @@ INSERT INTO fixtures VALUES
 		FROM latencies, CAST('{0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999}' AS float8[]) AS qs
 		GROUP BY trial, qs $$),
 	('zipf', $$
-		SELECT i % 100 AS part, '/products/item-' || floor((1 + random() * (1000001 ^ 0.3 - 1)::float8) ^ (1 / 0.3))::int AS item
-		FROM series(1, 5000000) AS i $$),
-	('zipf_counts', 'SELECT item, count(*) AS exact, rank() OVER (ORDER BY count(*) DESC) FROM zipf GROUP BY item'),
+		SELECT (i - 1) / 5000000 AS trial, i % 100 AS part,
+		       '/products/item-' || floor((1 + random() * (1000001 ^ 0.3 - 1)::float8) ^ (1 / 0.3))::int AS item
+		FROM series(1, 4 * 5000000) AS i $$),
+	('zipf_counts', $$
+		SELECT trial, item, count(*) AS exact, rank() OVER (PARTITION BY trial ORDER BY count(*) DESC)
+		FROM zipf GROUP BY trial, item $$),
 	('zipf_sketches', $$
 		SELECT topk_union_agg(top) AS top, cms_union_agg(counts) AS counts
-		FROM (SELECT topk_agg(item, 100) AS top, cms_agg(item) AS counts FROM zipf GROUP BY part) AS _ $$);
+		FROM (SELECT topk_agg(item, 100) AS top, cms_agg(item) AS counts FROM zipf WHERE trial = 0 GROUP BY part) AS _ $$);
 
 INSERT INTO experiments VALUES
 	('hll_errors', $$
@@ -66,8 +69,10 @@ INSERT INTO experiments VALUES
 		     merged AS MATERIALIZED (SELECT trial, merge_in_turn(%L, array_agg(s ORDER BY part)) AS s FROM parts GROUP BY trial)
 		SELECT q, avg(abs(%s / exact - 1)) AS error FROM merged JOIN quantiles USING (trial) GROUP BY q $$),
 	('top_items', $$
-		WITH parts AS (SELECT %s AS s FROM zipf GROUP BY part), merged AS (SELECT %s AS s FROM parts)
-		SELECT rank, abs(count::float8 / exact - 1) AS error FROM merged, LATERAL (%s) AS _ (item, count) JOIN zipf_counts USING (item) $$);
+		WITH parts AS (SELECT trial, %s AS s FROM zipf GROUP BY trial, part),
+		     merged AS (SELECT trial, %s AS s FROM parts GROUP BY trial)
+		SELECT rank, abs(count::float8 / exact - 1) AS error
+		FROM merged CROSS JOIN LATERAL (%s) AS _ (item, count) JOIN zipf_counts USING (trial, item) $$);
 
 INSERT INTO entrants
 SELECT experiment, contender, ARRAY[estimate]
@@ -114,8 +119,8 @@ FROM (VALUES
 ) AS ways (way, parts, experiment, musts), unnest('{50, 90, 99, 99.9}'::numeric[], musts) AS _ (p, must);
 
 INSERT INTO scores VALUES
-	('topk_recall', '`topk` recall, k = 100, 5M of Zipf 0.7 in 100 parts', '% right', 99,
-	 'top_items', 'SELECT count(*) / 100.0 FROM %s WHERE rank <= 100'),
+	('topk_recall', '`topk` recall, k = 100, 5M of Zipf 0.7 in 100 parts, mean of 4 sets', '% right', 99,
+	 'top_items', 'SELECT count(*) / 400.0 FROM %s WHERE rank <= 100'),
 	('topk_count', '`topk` mean count error, the same', '%', 1,
 	 'top_items', 'SELECT avg(error) FROM %s');
 
@@ -157,10 +162,11 @@ FROM (VALUES ('disjoint', 50000, 50000, 0), ('identical', 50000, 50000, 50000), 
 
 INSERT INTO scores VALUES
 	('interval_cms', '`cms_bounds` at 99%, every item of the Zipf data', '% right', 99, NULL,
-	 'SELECT avg((exact BETWEEN low AND high)::int) FROM zipf_counts, cms_bounds((SELECT counts FROM zipf_sketches), item)'),
+	 'SELECT avg((exact BETWEEN low AND high)::int) FROM zipf_counts, cms_bounds((SELECT counts FROM zipf_sketches), item)
+	  WHERE trial = 0'),
 	('interval_topk', '`topk_bounds`, its 10,000 most frequent items', '% right', 100, NULL,
 	 'SELECT avg((exact BETWEEN count AND max_count)::int)
-	  FROM zipf_counts, topk_bounds((SELECT top FROM zipf_sketches), item) WHERE rank <= 10000');
+	  FROM zipf_counts, topk_bounds((SELECT top FROM zipf_sketches), item) WHERE trial = 0 AND rank <= 10000');
 
 -- In the terms of compare.sql. Each outcome is a fixture, so that several cases can read it.
 CREATE VIEW outcomes AS
