@@ -262,6 +262,7 @@ transit_decode(Sketch *sketch, const void *view)
 
 static const SketchType transit_type = {
 	CUCKOO_STATE,
+	.is_transit = true,
 	.encode = transit_encode,
 	.open = transit_open,
 	.view_size = sizeof(SkCounters),

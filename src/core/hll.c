@@ -203,6 +203,19 @@ lower_log2m(SkHll *hll, int log2m)
 	hll->log2m = log2m;
 }
 
+uint8_t *
+sk_hll_registers_at(SkHll *hll, int log2m)
+{
+	if (hll->log2m != log2m)
+	{
+		double params[SK_MAX_PARAMS] = {log2m, hll->base.params[SK_HLL_HASH]};
+
+		hll = (SkHll *) sk_reduce(&hll->base, params);
+	}
+	sk_hll_make_dense(hll);
+	return hll->registers;
+}
+
 bool
 sk_hll_has_seen(const SkHllView *view, uint64_t hash)
 {
@@ -304,8 +317,9 @@ hll_decode(Sketch *sketch, const void *opened)
 	if (view->dense)
 	{
 		hll->registers = sk_resize(hll, NULL, (size_t) 1 << hll->log2m);
+		sk_hll_planes_unpack(&view->planes, hll->registers);
 
-		int highest = sk_hll_planes_unpack(&view->planes, hll->registers);
+		int highest = sk_hll_highest_register(hll->registers, hll->log2m);
 
 		return highest > 0 && highest <= sk_hll_max_rank(hll->log2m);
 	}

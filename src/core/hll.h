@@ -75,6 +75,9 @@ extern void sk_hll_settle(SkHll *hll);
 /* Trades the tokens, if any, for registers. */
 extern void sk_hll_make_dense(SkHll *hll);
 
+/* The registers of any sketch at its own log2m or a lower one.  The sketch may turn dense. */
+extern uint8_t *sk_hll_registers_at(SkHll *hll, int log2m);
+
 /* True only if adding the hash would change nothing. */
 extern bool sk_hll_has_seen(const SkHllView *view, uint64_t hash);
 

@@ -97,6 +97,8 @@ sk_hll_estimate(SkHll *hll)
 {
 	uint32_t histogram[SK_HLL_HISTOGRAM_SIZE];
 
+	if (sk_is_empty(&hll->base) && hll->registers == NULL)
+		return from_tokens(0);
 	sk_hll_settle(hll);
 	if (hll->registers == NULL)
 		return from_tokens(hll->ntokens);

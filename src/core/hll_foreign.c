@@ -18,16 +18,6 @@ sk_hll_create(int log2m, SkHllHash hash)
 	return (SkHll *) sk_create(&sk_hll_type, params);
 }
 
-SK_VECTORIZED static int
-highest_register(const uint8_t *registers, size_t count)
-{
-	uint8_t highest = 0;
-
-	for (size_t i = 0; i < count; i++)
-		highest = SK_MAX(highest, registers[i]);
-	return highest;
-}
-
 /*
  * The count is m^2 / (2 ln 2) over the sum of 2^-rank.  A register at the cap
  * stands for any rank from there up, so a third of its term is too much.
@@ -50,7 +40,7 @@ SkImportStatus
 sk_hll_admit_registers(SkHll *hll, int cap, SkClassCode item_class)
 {
 	int max_rank = sk_hll_max_rank(hll->log2m);
-	int highest = highest_register(hll->registers, (size_t) 1 << hll->log2m);
+	int highest = sk_hll_highest_register(hll->registers, hll->log2m);
 
 	if (highest > max_rank)
 		return SK_IMPORT_BAD_REGISTER;
@@ -59,17 +49,4 @@ sk_hll_admit_registers(SkHll *hll, int cap, SkClassCode item_class)
 	if (highest > 0)
 		sk_admit_class(&hll->base, sk_scalar_class(item_class));
 	return SK_IMPORT_OK;
-}
-
-uint8_t *
-sk_hll_registers_at(SkHll *hll, int log2m)
-{
-	if (hll->log2m != log2m)
-	{
-		double params[SK_MAX_PARAMS] = {log2m, hll->base.params[SK_HLL_HASH]};
-
-		hll = (SkHll *) sk_reduce(&hll->base, params);
-	}
-	sk_hll_make_dense(hll);
-	return hll->registers;
 }

@@ -31,9 +31,6 @@ extern SkHll *sk_hll_create(int log2m, SkHllHash hash);
  */
 extern SkImportStatus sk_hll_admit_registers(SkHll *hll, int cap, SkClassCode item_class);
 
-/* The registers of any sketch at its own log2m or a lower one.  The sketch may turn dense. */
-extern uint8_t *sk_hll_registers_at(SkHll *hll, int log2m);
-
 static inline SkImportStatus
 sk_import_size_status(size_t size, size_t expected)
 {

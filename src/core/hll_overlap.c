@@ -8,7 +8,6 @@
 #include <math.h>
 
 #include "core/hll_estimate.h"
-#include "core/hll_foreign.h"
 #include "core/hll_joint.h"
 #include "core/hll_overlap.h"
 

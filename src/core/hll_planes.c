@@ -32,6 +32,22 @@ sk_hll_registers_histogram(const uint8_t *registers, int log2m, uint32_t *histog
 	}
 }
 
+SK_VECTORIZED static int
+highest_register(const uint8_t *registers, size_t count)
+{
+	uint8_t highest = 0;
+
+	for (size_t i = 0; i < count; i++)
+		highest = SK_MAX(highest, registers[i]);
+	return highest;
+}
+
+int
+sk_hll_highest_register(const uint8_t *registers, int log2m)
+{
+	return highest_register(registers, (size_t) 1 << log2m);
+}
+
 /* The fewest bytes; among equals the lowest width, then the lowest base. */
 static SkHllPlanes
 choose_band(const uint8_t *registers, int log2m)
@@ -149,12 +165,10 @@ sk_hll_planes_get(const SkHllPlanes *planes, uint64_t index)
 	return value;
 }
 
-SK_INLINE uint8_t
+SK_INLINE void
 unpack_band(const uint8_t *restrict bits, size_t size, uint8_t base, int width,
 			uint8_t *restrict registers)
 {
-	uint8_t highest = 0;
-
 	for (int bit = 0; bit < 8; bit++)
 	{
 		uint8_t mask = 1 << bit;
@@ -166,14 +180,12 @@ unpack_band(const uint8_t *restrict bits, size_t size, uint8_t base, int width,
 			for (int plane = 0; plane < width; plane++)
 				value += (bits[plane * size + i] & mask) ? 1 << plane : 0;
 			registers[bit * size + i] = value;
-			highest = SK_MAX(highest, value);
 		}
 	}
-	return highest;
 }
 
 /* A constant width lets the compiler unroll the inner loop and vectorize the next. */
-SK_VECTORIZED static int
+SK_VECTORIZED static void
 unpack_planes(const SkHllPlanes *planes, uint8_t *registers)
 {
 	size_t size = plane_size(planes->log2m);
@@ -181,34 +193,36 @@ unpack_planes(const SkHllPlanes *planes, uint8_t *registers)
 	switch (planes->width)
 	{
 		case 0:
-			return unpack_band(planes->bits, size, planes->base, 0, registers);
+			unpack_band(planes->bits, size, planes->base, 0, registers);
+			break;
 		case 1:
-			return unpack_band(planes->bits, size, planes->base, 1, registers);
+			unpack_band(planes->bits, size, planes->base, 1, registers);
+			break;
 		case 2:
-			return unpack_band(planes->bits, size, planes->base, 2, registers);
+			unpack_band(planes->bits, size, planes->base, 2, registers);
+			break;
 		case 3:
-			return unpack_band(planes->bits, size, planes->base, 3, registers);
+			unpack_band(planes->bits, size, planes->base, 3, registers);
+			break;
 		default:
-			return unpack_band(planes->bits, size, planes->base, MAX_WIDTH, registers);
+			unpack_band(planes->bits, size, planes->base, MAX_WIDTH, registers);
+			break;
 	}
 }
 
-int
+void
 sk_hll_planes_unpack(const SkHllPlanes *planes, uint8_t *registers)
 {
 	SkPacked exceptions = planes->exceptions;
 	uint32_t nexceptions = planes->nexceptions;
-	int highest = unpack_planes(planes, registers);
 
+	unpack_planes(planes, registers);
 	for (uint32_t i = 0; i < nexceptions; i++)
 	{
 		uint64_t exception = sk_packed_get(&exceptions, i);
-		int value = (int) (exception & MAX_VALUE);
 
-		registers[exception >> VALUE_BITS] = value;
-		highest = SK_MAX(highest, value);
+		registers[exception >> VALUE_BITS] = exception & MAX_VALUE;
 	}
-	return highest;
 }
 
 /* Counts the registers that have a bit in each of a set of planes. */

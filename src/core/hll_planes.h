@@ -35,8 +35,9 @@ extern SkHllPlanes sk_read_hll_planes(SkReader *in, int log2m);
 
 extern int sk_hll_planes_get(const SkHllPlanes *planes, uint64_t index);
 
-/* Returns the highest register. */
-extern int sk_hll_planes_unpack(const SkHllPlanes *planes, uint8_t *registers);
+extern void sk_hll_planes_unpack(const SkHllPlanes *planes, uint8_t *registers);
+
+extern int sk_hll_highest_register(const uint8_t *registers, int log2m);
 
 /* How many registers have each value. */
 extern void sk_hll_planes_histogram(const SkHllPlanes *planes, uint32_t *histogram);

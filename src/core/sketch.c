@@ -155,6 +155,12 @@ write_header(SkWriter *out, const Sketch *sketch)
 		sk_write_varint(out, sketch->total);
 }
 
+static size_t
+max_size(const SketchType *type)
+{
+	return type->is_transit ? 3 * SK_MAX_SIZE : SK_MAX_SIZE;
+}
+
 SkStatus
 sk_encode(Sketch *sketch, SkWriter *out)
 {
@@ -164,7 +170,7 @@ sk_encode(Sketch *sketch, SkWriter *out)
 
 	SkStatus status = sk_is_empty(sketch) ? SK_OK : sketch->type->encode(sketch, out);
 
-	return status == SK_OK && out->size - start > SK_MAX_SIZE ? SK_TOO_LARGE : status;
+	return status == SK_OK && out->size - start > max_size(sketch->type) ? SK_TOO_LARGE : status;
 }
 
 static bool
@@ -231,7 +237,7 @@ sk_open(const SketchType *type, SkBytes bytes, Sketch *header, void *view, size_
 		return SK_OTHER_TYPE;
 	if (bytes.data[1] != SK_FORMAT_VERSION)
 		return SK_OTHER_VERSION;
-	if (bytes.size > SK_MAX_SIZE)
+	if (bytes.size > max_size(type))
 		return SK_TOO_LARGE;
 
 	sk_read_bytes(&in, 2);

@@ -128,6 +128,7 @@ struct SketchType
 
 	/* Optional: the same state with a quicker encoding, for passing between processes. */
 	const SketchType *transit;
+	bool is_transit; /* it checks the size that the stored sketch would have, so may be larger */
 };
 
 static inline bool

@@ -277,12 +277,6 @@ sk_tdigest_mean(const SkTdigestView *view)
 	return SK_MAX(view->min, SK_MIN(view->sum / (double) view->total, view->max));
 }
 
-double
-sk_tdigest_sum(const SkTdigestView *view)
-{
-	return isfinite(view->sum) ? view->sum : sk_tdigest_mean(view) * (double) view->total;
-}
-
 /* Where bin "edge" starts.  Dividing last makes round numbers come out round. */
 static double
 bin_edge(const SkTdigestView *view, bool logarithmic, int edge, int nbins)

@@ -36,9 +36,6 @@ extern double sk_tdigest_trimmed_mean(const SkTdigestView *view, double low, dou
 
 extern double sk_tdigest_mean(const SkTdigestView *view);
 
-/* Infinite if it does not fit a double. */
-extern double sk_tdigest_sum(const SkTdigestView *view);
-
 /*
  * Fills equal bins from min, which a log scale needs above zero, to max.
  * Returns their number: one, if all values are the same.

@@ -65,7 +65,7 @@ PG_FUNCTION_INFO_V1(sk_bloom_frozen_copy);
 Datum
 sk_bloom_frozen_copy(PG_FUNCTION_ARGS)
 {
-	Sketch *sketch = sk_from_argument(fcinfo, 0, &sk_bloom_type);
+	Sketch *sketch = sk_to_change(fcinfo, &sk_bloom_type);
 
 	sk_check(sk_bloom_freeze((SkBloom *) sketch), sketch, NULL);
 	return sk_to_datum(sketch);

@@ -14,6 +14,7 @@
 #include "pg/info.h"
 #include "pg/io.h"
 #include "pg/probe.h"
+#include "pg/result.h"
 
 PG_FUNCTION_INFO_V1(sk_cms_in);
 Datum
@@ -104,7 +105,7 @@ PG_FUNCTION_INFO_V1(sk_cms_scaled_copy);
 Datum
 sk_cms_scaled_copy(PG_FUNCTION_ARGS)
 {
-	Sketch *sketch = sk_from_argument(fcinfo, 0, &sk_cms_type);
+	Sketch *sketch = sk_to_change(fcinfo, &sk_cms_type);
 
 	sk_check(sk_cms_scale((SkCms *) sketch, sk_read_at_least(fcinfo, 1, "factor", 1)), sketch,
 			 NULL);
@@ -115,7 +116,7 @@ PG_FUNCTION_INFO_V1(sk_cms_difference);
 Datum
 sk_cms_difference(PG_FUNCTION_ARGS)
 {
-	Sketch *sketch = sk_from_argument(fcinfo, 0, &sk_cms_type);
+	Sketch *sketch = sk_to_change(fcinfo, &sk_cms_type);
 	Sketch *part = sk_from_argument(fcinfo, 1, &sk_cms_type);
 
 	sk_check(sk_cms_subtract((SkCms *) sketch, (SkCms *) part), sketch, part);

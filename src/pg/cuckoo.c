@@ -73,7 +73,7 @@ PG_FUNCTION_INFO_V1(sk_cuckoo_remove_item);
 Datum
 sk_cuckoo_remove_item(PG_FUNCTION_ARGS)
 {
-	Sketch *sketch = sk_from_argument(fcinfo, 0, &sk_cuckoo_type);
+	Sketch *sketch = sk_to_change(fcinfo, &sk_cuckoo_type);
 	SkItemType *type = sk_item_type(fcinfo, 1, false);
 
 	if (!PG_ARGISNULL(1) && !sk_is_empty(sketch))
@@ -89,7 +89,7 @@ PG_FUNCTION_INFO_V1(sk_cuckoo_remove_many);
 Datum
 sk_cuckoo_remove_many(PG_FUNCTION_ARGS)
 {
-	Sketch *sketch = sk_from_argument(fcinfo, 0, &sk_cuckoo_type);
+	Sketch *sketch = sk_to_change(fcinfo, &sk_cuckoo_type);
 	SkElements items = sk_elements(fcinfo, 1);
 	uint64_t *hashes = palloc(items.count * sizeof(uint64_t));
 	size_t nhashes = 0;

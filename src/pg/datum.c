@@ -4,18 +4,9 @@
  */
 #include "postgres.h"
 
-#include <math.h>
-
-#include "access/htup_details.h"
-#include "funcapi.h"
-#include "miscadmin.h"
-#include "utils/tuplestore.h"
-
 #include "core/host.h"
 #include "pg/datum.h"
 #include "pg/params.h"
-
-#define MAX_RESULT_COLUMNS 8
 
 void
 sk_check_stored(SkStatus status, const SketchType *type, SkBytes bytes)
@@ -51,6 +42,12 @@ sk_create_default(const SketchType *type)
 	return sk_create(type, params);
 }
 
+Sketch *
+sk_to_change(FunctionCallInfo fcinfo, const SketchType *type)
+{
+	return PG_ARGISNULL(0) ? sk_create_default(type) : sk_from_argument(fcinfo, 0, type);
+}
+
 Datum
 sk_to_datum(Sketch *sketch)
 {
@@ -70,67 +67,4 @@ sk_bytes_to_datum(SkBytes bytes)
 	SET_VARSIZE(result, VARHDRSZ + bytes.size);
 	sk_copy(VARDATA(result), bytes.data, bytes.size);
 	return PointerGetDatum(result);
-}
-
-Datum
-sk_count_datum(double count)
-{
-	return Int64GetDatum(count < 0x1p63 ? llround(count) : PG_INT64_MAX);
-}
-
-static TupleDesc
-result_row(FunctionCallInfo fcinfo)
-{
-	SkCallSite *site = sk_call_site(fcinfo);
-
-	if (site->result == NULL)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
-		TupleDesc row;
-
-		if (get_call_result_type(fcinfo, NULL, &row) != TYPEFUNC_COMPOSITE ||
-			row->natts > MAX_RESULT_COLUMNS)
-			elog(ERROR, "return type must be a short row type");
-		site->result = BlessTupleDesc(row);
-		MemoryContextSwitchTo(caller);
-	}
-	return site->result;
-}
-
-Datum
-sk_row_datum(FunctionCallInfo fcinfo, Datum *values)
-{
-	bool nulls[MAX_RESULT_COLUMNS] = {0};
-
-	return HeapTupleGetDatum(heap_form_tuple(result_row(fcinfo), values, nulls));
-}
-
-/* This is InitMaterializedSRF(), which PostgreSQL 14 lacks. */
-void
-sk_begin_rows(FunctionCallInfo fcinfo)
-{
-	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
-
-	if (set == NULL || !IsA(set, ReturnSetInfo) || !(set->allowedModes & SFRM_Materialize))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("set-valued function called in context that cannot accept a set"));
-
-	TupleDesc row = result_row(fcinfo);
-	MemoryContext caller = MemoryContextSwitchTo(set->econtext->ecxt_per_query_memory);
-
-	set->returnMode = SFRM_Materialize;
-	set->setDesc = CreateTupleDescCopy(row);
-	set->setResult =
-		tuplestore_begin_heap((set->allowedModes & SFRM_Materialize_Random) != 0, false, work_mem);
-	MemoryContextSwitchTo(caller);
-}
-
-void
-sk_return_row(FunctionCallInfo fcinfo, Datum *values)
-{
-	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
-	bool nulls[MAX_RESULT_COLUMNS] = {0};
-
-	CHECK_FOR_INTERRUPTS();
-	tuplestore_putvalues(set->setResult, set->setDesc, values, nulls);
 }

@@ -16,18 +16,11 @@ extern Sketch *sk_from_bytes(const SketchType *type, SkBytes bytes);
 /* NULL reads as an empty sketch without parameters. */
 extern Sketch *sk_from_argument(FunctionCallInfo fcinfo, int argno, const SketchType *type);
 
+/* The first argument, to be changed.  NULL starts a default sketch, which later takes adds. */
+extern Sketch *sk_to_change(FunctionCallInfo fcinfo, const SketchType *type);
+
 extern Sketch *sk_create_default(const SketchType *type);
 extern Datum sk_to_datum(Sketch *sketch);
 extern Datum sk_bytes_to_datum(SkBytes bytes);
-
-/* Rounds an estimate to a bigint. */
-extern Datum sk_count_datum(double count);
-
-/* The function's composite result, with no NULLs. */
-extern Datum sk_row_datum(FunctionCallInfo fcinfo, Datum *values);
-
-/* A set-returning function calls the first once, and the second for each row, with no NULLs. */
-extern void sk_begin_rows(FunctionCallInfo fcinfo);
-extern void sk_return_row(FunctionCallInfo fcinfo, Datum *values);
 
 #endif

@@ -8,8 +8,7 @@
  * PL/pgSQL variable that changes.
  *
  * A scan that meets each value once should not hoard them.  So at first only
- * the keys are remembered, and values are kept from the first time that an
- * earlier key comes back.
+ * the keys are remembered, and a value is kept when its key comes back.
  */
 #include "postgres.h"
 
@@ -41,8 +40,8 @@ typedef struct SkFetchCache
 {
 	MemoryContext context;
 	Entry latest;
-	HTAB *earlier; /* NULL until there is a second value */
-	bool keeping;  /* then "earlier" owns all values, the latest included */
+	HTAB *earlier;       /* NULL until there is a second value */
+	bool latest_is_kept; /* then "earlier" owns it */
 	size_t kept_bytes;
 } SkFetchCache;
 
@@ -80,34 +79,22 @@ enter(SkFetchCache *cache, Key key, bool *found)
 	return entry;
 }
 
-/* Drops the latest value, unless it is kept, and finds the entry for the next. */
-static Entry *
-move_on(SkFetchCache *cache, Key key)
-{
-	struct varlena *previous = cache->latest.value;
-	bool found;
-
-	cache->latest.value = NULL;
-	if (!cache->keeping && previous)
-	{
-		enter(cache, cache->latest.key, &found);
-		pfree(previous);
-	}
-	if (cache->earlier == NULL)
-		return NULL;
-
-	Entry *entry = enter(cache, key, &found);
-
-	cache->keeping |= found;
-	return entry;
-}
-
 static pg_noinline void
 load(SkFetchCache *cache, Key key, struct varlena *toasted, size_t budget)
 {
-	Entry *entry = move_on(cache, key);
+	Entry previous = cache->latest;
+	Entry *entry = NULL;
+	bool recurs = false;
 
-	cache->latest.key = key;
+	cache->latest = (Entry){key, NULL};
+	if (previous.value && !cache->latest_is_kept)
+	{
+		enter(cache, previous.key, &recurs);
+		pfree(previous.value);
+	}
+	if (cache->earlier)
+		entry = enter(cache, key, &recurs);
+	cache->latest_is_kept = entry && recurs;
 	if (entry && entry->value)
 	{
 		cache->latest.value = entry->value;
@@ -117,6 +104,7 @@ load(SkFetchCache *cache, Key key, struct varlena *toasted, size_t budget)
 	{
 		MemoryContextReset(cache->context);
 		*cache = (SkFetchCache){.context = cache->context, .latest.key = key};
+		entry = NULL;
 	}
 
 	/* Fetching leaves scraps behind, so do it in the caller's context and copy. */
@@ -125,7 +113,7 @@ load(SkFetchCache *cache, Key key, struct varlena *toasted, size_t budget)
 	cache->latest.value =
 		sk_copy(MemoryContextAlloc(cache->context, VARSIZE(fetched)), fetched, VARSIZE(fetched));
 	pfree(fetched);
-	if (entry && cache->keeping)
+	if (entry && recurs)
 	{
 		entry->value = cache->latest.value;
 		cache->kept_bytes += VARSIZE(entry->value);

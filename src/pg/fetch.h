@@ -9,7 +9,7 @@
 
 /*
  * The bytes of a value, valid until the call site's next fetch.  The site keeps
- * the latest value, and others up to "budget" bytes once values start to recur.
+ * the latest value, and those that recur, up to "budget" bytes.
  */
 extern SkBytes sk_fetch(FunctionCallInfo fcinfo, Datum datum, size_t budget);
 

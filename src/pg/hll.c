@@ -11,6 +11,7 @@
 #include "pg/info.h"
 #include "pg/io.h"
 #include "pg/probe.h"
+#include "pg/result.h"
 
 const SkParam sk_confidence_param = {"confidence", SK_PARAM_FLOAT, .min = 1e-9, .max = 1 - 1e-9};
 

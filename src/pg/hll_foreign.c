@@ -1,6 +1,6 @@
 /*
  * hll_foreign.c
- *		HyperLogLog sketches of Redis and postgresql-hll: their hashes, import and export.
+ *		HyperLogLog sketches of Redis and postgresql-hll: import and export.
  */
 #include "postgres.h"
 
@@ -14,95 +14,11 @@
 #include "pg/hll.h"
 #include "pg/params.h"
 
-#define PGHLL_TYPES "smallint, integer, bigint, text or bytea"
-
 static const SkParam regwidth_param = {"regwidth", SK_PARAM_INT, .min = 1,
 									   .max = SK_PGHLL_MAX_REGWIDTH};
 static const SkParam expthresh_param = {"expthresh", SK_PARAM_BIGINT, .min = -1,
 										.max = SK_PGHLL_MAX_EXPTHRESH};
 static const SkParam sparseon_param = {"sparseon", SK_PARAM_INT, .min = 0, .max = 1};
-
-static const char *
-hash_name(SkHllHash hash)
-{
-	return sk_hll_type.params[SK_HLL_HASH].choices[hash];
-}
-
-static SK_NORETURN void
-raise_unhashable(SkHllHash hash, Oid type)
-{
-	ereport(
-		ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-		errmsg("hash '%s' does not take values of type %s", hash_name(hash), format_type_be(type)),
-		hash == SK_HLL_REDIS
-			? errhint("Cast them to the text or bytea that was sent to Redis.")
-			: errhint("Use the type that postgresql-hll hashed: %s.", PGHLL_TYPES));
-}
-
-/* What a client would send to PFADD. */
-static SkBytes
-redis_string(SkItemType *type, Datum item)
-{
-	if (sk_item_is_plain_text(type) || type->kind == SK_ITEM_BYTEA)
-		return sk_detoast(item);
-
-	/* A row or array has no class yet. */
-	switch (type->item_class ? type->item_class[0] : SK_CLASS_ROW)
-	{
-		case SK_CLASS_TEXT:
-		case SK_CLASS_NUMBER:
-		case SK_CLASS_UUID:
-			return sk_item_text(type, item);
-		default:
-			raise_unhashable(SK_HLL_REDIS, type->oid);
-	}
-}
-
-static SkClassCode
-pghll_class(Oid type, bool is_text)
-{
-	if (is_text)
-		return SK_CLASS_TEXT;
-	switch (type)
-	{
-		case INT2OID:
-			return SK_CLASS_SMALLINT;
-		case INT4OID:
-			return SK_CLASS_INTEGER;
-		case INT8OID:
-			return SK_CLASS_BIGINT;
-		case BYTEAOID:
-			return SK_CLASS_BYTEA;
-		default:
-			raise_unhashable(SK_HLL_PGHLL, type);
-	}
-}
-
-/* sk_take_class(), without looking the class up for each row. */
-SK_INLINE void
-take_class(Sketch *sketch, SkClassCode code)
-{
-	if (unlikely(sk_is_empty(sketch) || sketch->item_class[0] != (char) code))
-		sk_take_new_class(sketch, sk_scalar_class(code));
-}
-
-uint64
-sk_take_foreign_hash(Sketch *sketch, SkItemType *type, Datum item)
-{
-	if (sketch->params[SK_HLL_HASH] == SK_HLL_REDIS)
-	{
-		SkBytes string = redis_string(type, item);
-
-		take_class(sketch, SK_CLASS_REDIS_STRING);
-		return sk_redis_hash(string);
-	}
-
-	take_class(sketch,
-			   pghll_class(type->oid, type->item_class && type->item_class[0] == SK_CLASS_TEXT));
-	return sk_pghll_adapt_hash(type->kind == SK_ITEM_WORD
-								   ? sk_murmur3_word(item, type->length)
-								   : sk_murmur3(sk_item_characters(type, item)));
-}
 
 static const char *const import_faults[] = {
 	[SK_IMPORT_OTHER_FORMAT] = "It does not start with that format's header.",
@@ -159,15 +75,15 @@ read_hashed_as(FunctionCallInfo fcinfo, int argno)
 {
 	if (PG_ARGISNULL(argno))
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("hashed_as must be %s, not NULL", PGHLL_TYPES));
+				errmsg("hashed_as must be %s, not NULL", SK_PGHLL_TYPES));
 	if (!get_typisdefined(PG_GETARG_OID(argno)))
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("type with OID %u does not exist", PG_GETARG_OID(argno)));
 
 	Oid type = getBaseType(PG_GETARG_OID(argno));
 
-	return pghll_class(type, type == TEXTOID || type == VARCHAROID || type == BPCHAROID ||
-								 type == NAMEOID || type_is_enum(type));
+	return sk_pghll_class(type, type == TEXTOID || type == VARCHAROID || type == BPCHAROID ||
+									type == NAMEOID || type_is_enum(type));
 }
 
 PG_FUNCTION_INFO_V1(sk_hll_from_pghll);
@@ -198,10 +114,10 @@ read_exported(FunctionCallInfo fcinfo, SkHllHash hash, const char *target)
 	SkHllHash actual = (SkHllHash) sketch->params[SK_HLL_HASH];
 
 	if (!sk_is_empty(sketch) && actual != hash)
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("cannot export an hll sketch with hash '%s' to %s", hash_name(actual), target),
-			errhint("Build it with hll_agg(item, log2m, '%s').", hash_name(hash)));
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("cannot export an hll sketch with hash '%s' to %s", sk_hll_hash_name(actual),
+					   target),
+				errhint("Build it with hll_agg(item, log2m, '%s').", sk_hll_hash_name(hash)));
 	return (SkHll *) sketch;
 }
 

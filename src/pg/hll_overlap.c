@@ -8,6 +8,7 @@
 #include "pg/datum.h"
 #include "pg/hll.h"
 #include "pg/params.h"
+#include "pg/result.h"
 
 PG_FUNCTION_INFO_V1(sk_hll_overlap_row);
 Datum

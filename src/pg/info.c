@@ -10,6 +10,7 @@
 #include "pg/info.h"
 #include "pg/params.h"
 #include "pg/probe.h"
+#include "pg/result.h"
 
 /* Keys and strings are all ours, and none needs escaping. */
 static void

@@ -11,6 +11,10 @@
 extern Datum sk_text_input(FunctionCallInfo fcinfo, const SkGlue *glue);
 extern Datum sk_typmod_input(FunctionCallInfo fcinfo, const SketchType *type);
 
+/* Whether the sketch needs no change to fit a modifier, which may be -1 for none. */
+extern bool sk_has_typmod(const Sketch *sketch, int32 typmod);
+extern Datum sk_fit_to_typmod(const SkGlue *glue, Sketch *sketch, int32 typmod, Node *escontext);
+
 /*
  * Validates bytes in full and fits them to a type modifier.  After a soft error
  * the result is 0.

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 
 #include "access/htup_details.h"
-#include "catalog/pg_enum.h"
+#include "catalog/pg_type.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/array.h"
@@ -43,12 +43,23 @@ sk_item_characters(const SkItemType *type, Datum item)
 	return bytes;
 }
 
+static bool
+is_ascii(SkBytes bytes)
+{
+	uint8 all = 0;
+
+	for (size_t i = 0; i < bytes.size; i++)
+		all |= bytes.data[i];
+	return !IS_HIGHBIT_SET(all);
+}
+
 static SkBytes
 utf8_of(const SkItemType *type, Datum item)
 {
 	SkBytes bytes = sk_item_characters(type, item);
 
-	if (!type->convert)
+	/* A conversion looks itself up in the catalog each time, and ASCII needs none. */
+	if (!type->convert || is_ascii(bytes))
 		return bytes;
 
 	const char *utf8 = pg_server_to_any((const char *) bytes.data, (int) bytes.size, PG_UTF8);
@@ -123,11 +134,25 @@ append_part(SkItemType *top, SkItemType *type, Datum part, bool is_null)
 	sk_store64((uint8 *) buffer->data + start - sizeof(uint64), buffer->len - start);
 }
 
+/* An array has one class, but each anonymous row in it has a type of its own. */
+static void
+check_same_row_type(HeapTupleHeader *first, HeapTupleHeader row)
+{
+	if (*first == NULL)
+		*first = row;
+	if (HeapTupleHeaderGetTypeId(row) != HeapTupleHeaderGetTypeId(*first) ||
+		HeapTupleHeaderGetTypMod(row) != HeapTupleHeaderGetTypMod(*first))
+		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+				errmsg("rows in an array item must all have the same field types"),
+				errhint("Cast them to a named composite type."));
+}
+
 static void
 append_array(SkItemType *top, SkItemType *type, AnyArrayType *array)
 {
 	SkItemType *element = type->parts;
 	int count = ArrayGetNItems(AARR_NDIM(array), AARR_DIMS(array));
+	HeapTupleHeader first_row = NULL;
 	array_iter iterator;
 
 	append_word(&top->buffer, AARR_NDIM(array));
@@ -145,6 +170,8 @@ append_array(SkItemType *top, SkItemType *type, AnyArrayType *array)
 									  element->alignment);
 
 		CHECK_FOR_INTERRUPTS();
+		if (element->oid == RECORDOID && !is_null)
+			check_same_row_type(&first_row, DatumGetHeapTupleHeader(value));
 		append_part(top, element, value, is_null);
 	}
 }

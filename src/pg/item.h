@@ -54,14 +54,16 @@ typedef struct SkItemType
 	int depth;
 	MemoryContext context;
 
-	struct SkItemType *parts; /* the element, or the fields */
-	TupleDesc row;            /* for an anonymous row, NULL until one is seen */
+	struct SkItemType *parts;  /* the element, or the fields */
+	MemoryContext row_context; /* for all that follows from "row" */
+	TupleDesc row;             /* for an anonymous row, NULL until one is seen */
 	struct TypeCacheEntry *named_row;
 	uint64
 		row_version; /* of a named row, which ALTER TYPE can change under a PL/pgSQL expression */
 	Datum *values;   /* room to take a row apart */
 	bool *nulls;
 
+	char *derived_class; /* the memory of "item_class", for a row or array */
 	StringInfoData buffer;
 } SkItemType;
 

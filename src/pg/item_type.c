@@ -9,6 +9,7 @@
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/typcache.h"
 
 #include "pg/errors.h"
@@ -92,12 +93,17 @@ resolve_scalar(SkItemType *type, Oid collation)
 void
 sk_resolve_row(SkItemType *type, Oid row_type, int32 typmod)
 {
-	MemoryContext caller = MemoryContextSwitchTo(type->context);
+	type->row = NULL;
+	type->named_row = NULL;
+	if (type->row_context == NULL)
+		type->row_context =
+			AllocSetContextCreate(type->context, "sketch row", ALLOCSET_SMALL_SIZES);
+	MemoryContextReset(type->row_context);
+
+	MemoryContext caller = MemoryContextSwitchTo(type->row_context);
 	TupleDesc row = lookup_rowtype_tupdesc_copy(row_type, typmod);
 	SkItemType *fields = palloc0(row->natts * sizeof(SkItemType));
 
-	type->row = NULL;
-	type->named_row = NULL;
 	type->values = palloc(row->natts * sizeof(Datum));
 	type->nulls = palloc(row->natts * sizeof(bool));
 	MemoryContextSwitchTo(caller);
@@ -108,7 +114,7 @@ sk_resolve_row(SkItemType *type, Oid row_type, int32 typmod)
 
 		if (!field->attisdropped)
 			resolve(&fields[i], field->atttypid, field->attcollation, type->depth + 1,
-					type->context);
+					type->row_context);
 	}
 	if (row_type != RECORDOID)
 	{
@@ -206,5 +212,8 @@ sk_derive_class(SkItemType *type)
 				errmsg("item has too many fields or levels of nesting"),
 				errdetail("The limits are about %d fields and %d levels.", SK_MAX_CLASS_LENGTH,
 						  SK_MAX_CLASS_DEPTH));
-	type->item_class = MemoryContextStrdup(type->context, item_class.data);
+	if (type->derived_class)
+		pfree(type->derived_class);
+	type->derived_class = NULL;
+	type->item_class = type->derived_class = MemoryContextStrdup(type->context, item_class.data);
 }

@@ -167,6 +167,14 @@ sk_tdigest_from_centroids(PG_FUNCTION_ARGS)
 	return sk_to_datum(sketch);
 }
 
+/* An import may have been given a min or max that is none of its values. */
+static bool
+has_own_extremes(const SkTdigestView *view)
+{
+	return view->min == sk_tdigest_mean_of(view, 0) &&
+		   view->max == sk_tdigest_mean_of(view, view->ncentroids - 1);
+}
+
 static void
 describe(StringInfo json, const Sketch *header, const void *opened)
 {
@@ -174,7 +182,7 @@ describe(StringInfo json, const Sketch *header, const void *opened)
 	int64 blurred = view ? sk_tdigest_largest_mixed(view) : 0;
 
 	sk_info_count(json, "centroids", view ? view->ncentroids : 0);
-	sk_info_boolean(json, "exact", blurred == 0);
+	sk_info_boolean(json, "exact", blurred == 0 && (view == NULL || has_own_extremes(view)));
 	sk_info_number(json, "largest_centroid", view ? (double) blurred / (double) view->total : 0);
 }
 

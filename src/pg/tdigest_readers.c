@@ -12,6 +12,7 @@
 #include "pg/datum.h"
 #include "pg/params.h"
 #include "pg/probe.h"
+#include "pg/result.h"
 
 #define BAR_WIDTH 40
 
@@ -135,7 +136,7 @@ Datum
 sk_tdigest_get_sum(PG_FUNCTION_ARGS)
 {
 	const SkTdigestView *view = open_digest(fcinfo);
-	double sum = view ? sk_tdigest_sum(view) : 0;
+	double sum = view ? view->sum : 0;
 
 	if (!isfinite(sum))
 		float_overflow_error();

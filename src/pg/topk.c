@@ -14,6 +14,7 @@
 #include "pg/info.h"
 #include "pg/io.h"
 #include "pg/probe.h"
+#include "pg/result.h"
 
 PG_FUNCTION_INFO_V1(sk_topk_in);
 Datum

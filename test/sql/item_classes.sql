@@ -50,3 +50,6 @@ CALL refused($$ X_agg(CASE i WHEN 1 THEN ROW(1) ELSE ROW('a'::text) END) FROM ge
 -- A sketch that counted nothing has no class.
 CALL holds($$ X_add(X_agg(NULL::text), 1) = X_of(1, 1) $$, :hashed);
 CALL holds($$ X_add(X_weighted_agg('a', 0), 1) = X_of(1, 1) $$, '{cms,topk}');
+
+-- The rows of one array cannot differ in class unnoticed.
+CALL refused($$ X_add(NULL, ARRAY[ROW(date '2000-01-01'), ROW(0)]) $$, '{hll,bloom,cuckoo,cms}');

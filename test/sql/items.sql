@@ -117,7 +117,8 @@ SELECT error_of($$CREATE COLLATION caseless (provider = icu, locale = '@colStren
 \if :has_icu
 CALL holds($$ error_of(format('SELECT %s FROM (VALUES (''a''::text COLLATE caseless)) AS t (v)', call))
                   LIKE '0A000 %nondeterministic%COLLATE "C"%'
-              FROM unnest(ARRAY['X_agg(v)', 'X_agg((1, v))', 'X_add(NULL, v)', 'X_add_many(NULL, ARRAY[v])']) AS call
+              FROM unnest(ARRAY['X_agg(v)', 'X_agg((1, v))', 'X_add(NULL, v)', 'X_add_many(NULL, ARRAY[v])',
+                                'hll_agg(v, 14, ''xxh3'' COLLATE "C")']) AS call
               WHERE NOT ('X' = 'topk' AND call LIKE '%(1, v)%') $$, :hashed);
 \endif
 \if :has_citext

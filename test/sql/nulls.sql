@@ -75,3 +75,10 @@ SELECT num_nonnulls(cuckoo_count(cuckoo_of(1, 2), NULL::int), cms_count(c, NULL:
                     tdigest_rank(d, NULL), tdigest_value_at(d, NULL)) AS answers,
        tdigest_quantile(d, ARRAY[NULL, 1]), tdigest_cdf(d, ARRAY[NULL, 1])
 FROM cms_of(1, 2) AS c, topk_of(1, 2) AS k, tdigest_of(1, 2) AS d;
+
+-- Changing a NULL sketch in any way leaves one that takes adds.
+CALL holds($$ cuckoo_add(s, 1) = X_of(1, 1)
+              FROM unnest(ARRAY[cuckoo_remove(NULL, 1), cuckoo_remove_many(NULL, ARRAY[1])]) AS s $$, '{cuckoo}');
+CALL holds($$ cms_add(s, 1) = X_of(1, 1)
+              FROM unnest(ARRAY[cms_scale(NULL, 2), cms_subtract(NULL, NULL)]) AS s $$, '{cms}');
+CALL holds($$ bloom_add(bloom_freeze(NULL), 1) = X_of(1, 1) $$, '{bloom}');

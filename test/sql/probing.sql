@@ -93,3 +93,10 @@ BEGIN
         END LOOP;
     END LOOP;
 END $$;
+
+-- Two values that recur do not make a scan keep the 7 MB of others that it meets once.
+CREATE TEMP TABLE many AS SELECT i, s FROM generate_series(1, 1000) AS i, hll_of(1, 50000) AS s;
+SELECT count(hll_count(s)),
+       max((SELECT sum(total_bytes) FROM pg_backend_memory_contexts
+            WHERE name = 'fetched sketches' AND i = 1000)) < 1000000 AS little_kept
+FROM ((SELECT * FROM many LIMIT 2) UNION ALL SELECT * FROM many) AS scan;

@@ -46,3 +46,10 @@ FROM tdigest_add_many(NULL, '{1.5e308,1.5e308}') AS s;
 SELECT tdigest_mean(s), tdigest_sum(s) FROM tdigest_add_many(NULL, '{5e-324,1.5e-323}') AS s;
 SELECT tdigest_cdf(s, 0), (SELECT count(*) FROM tdigest_centroids(s)) AS one_zero
 FROM tdigest_add_many(NULL, '{-0,0}') AS s;
+
+-- A sum that overflowed on the way is lost, so it is not guessed at.
+SELECT sqlstate_of($$ SELECT tdigest_sum(tdigest_add_many(NULL, '{1e308,1e308,-1e308,-1e308,5}')) $$);
+
+-- An import whose min and max are none of its values does not claim to be exact.
+SELECT sketch_info(tdigest_from_centroids('{4,5,6}', '{1,1,1}', 0, 100)) -> 'exact' AS widened,
+       sketch_info(tdigest_from_centroids('{4,5,6}', '{1,1,1}')) -> 'exact' AS plain;

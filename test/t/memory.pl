@@ -64,4 +64,7 @@ for my $type (@TYPES)
 	stays_flat("$type over a sliding window", "$window (ROWS 3 PRECEDING)");
 }
 
+stays_flat('anonymous rows of alternating types',
+	q{hll_add(NULL, CASE WHEN n % 2 = 0 THEN ROW(n, 'x'::text) ELSE ROW(n, 'x'::varchar) END)});
+
 done_testing();

@@ -126,7 +126,7 @@ read_tdigest(const SkTdigestView *view)
 		previous_rank = rank;
 	}
 	sound &= !(view->min > 0) || read_bins(view, true);
-	sound &= is_within(view, sk_tdigest_mean(view)) && !isnan(sk_tdigest_sum(view));
+	sound &= is_within(view, sk_tdigest_mean(view));
 	sound &= sk_tdigest_largest_mixed(view) <= view->total;
 	return sound && previous == view->max && previous_rank == view->total;
 }

@@ -105,7 +105,18 @@ other_types_and_versions(void)
 	for_each_fixture(relabel);
 }
 
+/* Two exceptions for one register: the second undoes the first, and no item is left. */
+static void
+hll_with_masked_register(void)
+{
+	const uint8_t bytes[] = {0xA1, 1, 'n', 0, 2, 4, 0, 0, 0, 0, 2, 1, 0, 0};
+	Sketch *sketch;
+
+	CHECK(sk_decode(&sk_hll_type, (SkBytes){bytes, sizeof(bytes)}, &sketch) == SK_CORRUPT);
+}
+
 const Test tests[] = {
+	{"damage: an hll whose registers all end up zero does not decode", hll_with_masked_register},
 	{"damage: a value cut at any length, or padded, is refused", wrong_lengths},
 	{"damage: a damaged value is refused or is sound", damaged_values},
 	{"damage: another type or version is told from damage", other_types_and_versions},
