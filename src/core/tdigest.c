@@ -365,7 +365,7 @@ tdigest_decode(Sketch *sketch, const void *opened)
 		uint64_t pure = sk_packed_get(&view.pure, i);
 
 		sound &= (mean >= previous) & (end > start) & (end - start + pure > 1);
-		centroids[i] = (SkCentroid){mean, (int64_t) (pure ? end - start : start - end)};
+		centroids[i] = (SkCentroid){mean, (int64_t) ((end - start) * (2 * pure - 1))};
 		previous = mean;
 		start = end;
 	}

@@ -154,14 +154,10 @@ Datum
 sk_deserialize(PG_FUNCTION_ARGS)
 {
 	SkBytes bytes = sk_detoast(PG_GETARG_DATUM(0));
-	const SkGlue *glue = bytes.size > 0 ? sk_glue_with_tag(bytes.data[0]) : NULL;
+	const SketchType *type = sk_type_in(bytes);
+	Sketch *state = sk_from_bytes(transit_type(type), bytes);
 
-	if (glue == NULL)
-		elog(ERROR, "aggregate state is not a sketch");
-
-	Sketch *state = sk_from_bytes(transit_type(glue->type), bytes);
-
-	state->type = glue->type;
+	state->type = type;
 	PG_RETURN_POINTER(state);
 }
 

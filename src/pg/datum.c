@@ -15,6 +15,16 @@ sk_check_stored(SkStatus status, const SketchType *type, SkBytes bytes)
 		sk_report_bad_bytes(status, type, bytes, ERRCODE_DATA_CORRUPTED, NULL, NULL);
 }
 
+const SketchType *
+sk_type_in(SkBytes bytes)
+{
+	const SkGlue *glue = bytes.size > 0 ? sk_glue_with_tag(bytes.data[0]) : NULL;
+
+	if (glue == NULL)
+		ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED), errmsg("stored bytes are not a sketch"));
+	return glue->type;
+}
+
 Sketch *
 sk_from_bytes(const SketchType *type, SkBytes bytes)
 {

@@ -11,6 +11,9 @@
 /* Raises the error for a stored value that does not open or decode. */
 extern void sk_check_stored(SkStatus status, const SketchType *type, SkBytes bytes);
 
+/* The type that stored bytes say they are, which is quicker than asking the catalog. */
+extern const SketchType *sk_type_in(SkBytes bytes);
+
 extern Sketch *sk_from_bytes(const SketchType *type, SkBytes bytes);
 
 /* NULL reads as an empty sketch without parameters. */

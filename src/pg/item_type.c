@@ -67,17 +67,18 @@ raise_unsupported(Oid type)
 			errmsg("values of type %s cannot be items of a sketch", name), errhint("%s", hint));
 }
 
-static void
-resolve_scalar(SkItemType *type, Oid collation)
+static const ScalarType *
+find_scalar(Oid oid)
 {
-	Oid oid = type_is_enum(type->oid) ? ANYENUMOID : type->oid;
-	const ScalarType *scalar = scalar_types;
+	for (size_t i = 0; i < lengthof(scalar_types); i++)
+		if (scalar_types[i].oid == oid)
+			return &scalar_types[i];
+	return NULL;
+}
 
-	while (scalar < scalar_types + lengthof(scalar_types) && scalar->oid != oid)
-		scalar++;
-	if (scalar == scalar_types + lengthof(scalar_types))
-		raise_unsupported(type->oid);
-
+static void
+resolve_scalar(SkItemType *type, const ScalarType *scalar, Oid collation)
+{
 	if (OidIsValid(collation) && type_is_collatable(type->oid) &&
 		!get_collation_isdeterministic(collation))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -129,14 +130,18 @@ sk_resolve_row(SkItemType *type, Oid row_type, int32 typmod)
 static void
 resolve(SkItemType *type, Oid oid, Oid collation, int depth, MemoryContext context)
 {
-	*type = (SkItemType){.oid = getBaseType(oid), .depth = depth, .context = context};
+	/* A short statement resolves its types afresh, so the usual ones skip the catalog. */
+	*type = (SkItemType){
+		.oid = find_scalar(oid) ? oid : getBaseType(oid), .depth = depth, .context = context};
 	get_typlenbyvalalign(type->oid, &type->length, &type->by_value, &type->alignment);
 
 	if (depth > SK_MAX_CLASS_DEPTH)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("item is nested more than %d levels deep", SK_MAX_CLASS_DEPTH));
 
-	if (type_is_array(type->oid))
+	if (find_scalar(type->oid))
+		resolve_scalar(type, find_scalar(type->oid), collation);
+	else if (type_is_array(type->oid))
 	{
 		type->parts = MemoryContextAlloc(context, sizeof(SkItemType));
 		resolve(type->parts, get_element_type(type->oid), collation, depth + 1, context);
@@ -148,8 +153,10 @@ resolve(SkItemType *type, Oid oid, Oid collation, int depth, MemoryContext conte
 			sk_resolve_row(type, type->oid, -1);
 		type->kind = SK_ITEM_ROW;
 	}
+	else if (type_is_enum(type->oid))
+		resolve_scalar(type, find_scalar(ANYENUMOID), collation);
 	else
-		resolve_scalar(type, collation);
+		raise_unsupported(type->oid);
 }
 
 /* The call's collation is that of all its arguments, so prefer the item's own. */

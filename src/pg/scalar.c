@@ -37,14 +37,13 @@ PG_FUNCTION_INFO_V1(sk_union);
 Datum
 sk_union(PG_FUNCTION_ARGS)
 {
-	const SketchType *type = sk_glue_of(fcinfo)->type;
-
 	if (PG_ARGISNULL(0) && PG_ARGISNULL(1))
-		return sk_to_datum(sk_create(type, NULL));
+		return sk_to_datum(sk_create(sk_glue_of(fcinfo)->type, NULL));
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return PG_GETARG_DATUM(PG_ARGISNULL(0) ? 1 : 0);
 
 	SkBytes bytes = sk_detoast(PG_GETARG_DATUM(0));
+	const SketchType *type = sk_type_in(bytes);
 	Sketch *sketch = sk_from_bytes(type, bytes);
 	Sketch *other = sk_from_argument(fcinfo, 1, type);
 
