@@ -1,6 +1,6 @@
 /*
  * fetch.c
- *		Detoasting a sketch once for each distinct value, not for each row.
+ *		Detoasting a sketch at most twice while it recurs, not for each row.
  *
  * Through a subquery, a join or a PL/pgSQL variable, a large sketch arrives as
  * a TOAST pointer again and again.  The pointer's contents identify the value.

@@ -1,6 +1,6 @@
 /*
  * fetch.h
- *		Detoasting a sketch once for each distinct value, not for each row.
+ *		Detoasting a sketch at most twice while it recurs, not for each row.
  */
 #ifndef SK_FETCH_H
 #define SK_FETCH_H
