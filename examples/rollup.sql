@@ -11,6 +11,10 @@
 CREATE SCHEMA rollup;
 GRANT USAGE ON SCHEMA rollup TO PUBLIC;
 
+-- Tells a table from its copy in a restored dump. IMMUTABLE, so that a writer works it out only once.
+CREATE FUNCTION rollup.copy_id(relation regclass) RETURNS bigint IMMUTABLE
+RETURN (pg_control_system()).system_identifier # relation::oid::bigint;
+
 -- The query, reading other rows in place of its table.
 CREATE FUNCTION rollup.query_over(rows text) RETURNS text STABLE LANGUAGE plpgsql AS $$
 BEGIN
@@ -75,24 +79,38 @@ BEGIN
     IF NOT reread THEN
         RETURN rollup.query_over('queue WHERE (rollup_leaf, rollup_day) = ($1, $2) AND NOT rollup_reread');
     ELSIF NOT EXISTS (SELECT FROM leaves WHERE leaves.leaf = query_for.leaf) THEN
-        RAISE 'partition % went away before its events of % were read again', leaf, day
+        RAISE 'partition % went away before a refresh had read it', leaf
         USING HINT = format('Attach it again. Or, to keep what was counted so far: '
                             'DELETE FROM %I.queue WHERE rollup_reread AND rollup_leaf = %s', current_schema, leaf::oid);
     END IF;
     RETURN rollup.query_over(leaf || CASE WHEN day IS NULL THEN '' ELSE ' WHERE ' || (SELECT in_day FROM definition) END);
 END $$;
 
--- Refuses tables whose rows can come and go without a trigger.
+-- Refuses to go on where events could be missed or counted twice.
 CREATE FUNCTION rollup.check_leaves() RETURNS void STABLE LANGUAGE plpgsql AS $$
 DECLARE
     unfit regclass := (SELECT leaf FROM leaves JOIN pg_class ON oid = leaf
                        WHERE relkind <> 'r' OR relpersistence <> 'p' OR oid IN (SELECT inhparent FROM pg_inherits) LIMIT 1);
+    doubtful regclass := (SELECT rollup_leaf FROM doubtful WHERE NOT EXISTS (
+                              SELECT FROM origins WHERE (leaf, adopted_oid, adopted_copy) = (rollup_leaf, rollup_oid, rollup_copy)) LIMIT 1);
 BEGIN
     IF unfit IS NOT NULL THEN
         RAISE 'a rollup cannot follow %, which is foreign, unlogged or inherited from', unfit;
     ELSIF NOT EXISTS (SELECT FROM pg_trigger, definition WHERE tgrelid = source AND tgfoid = to_regproc('enqueue')) THEN
         RAISE 'the trigger % has been dropped', current_schema;
+    ELSIF doubtful IS NOT NULL THEN
+        RAISE 'since a restore, the events queued for % may be those of a dropped partition', doubtful
+        USING HINT = format('Refresh. If that fails too, say whether they are: UPDATE %I.doubtful SET rollup_leaf = 0; '
+                            'or, if they are not, SET rollup_copy = DEFAULT', current_schema);
     END IF;
+END $$;
+
+-- Makes DROP TABLE refuse the leaves that wait to be read, by naming them in a function.
+CREATE PROCEDURE rollup.pin_unread() LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE (SELECT format('CREATE OR REPLACE FUNCTION refresh_first() RETURNS regclass[] RETURN ARRAY[%s]::regclass[]',
+                           string_agg(DISTINCT format('%L::regclass', leaf), ', '))
+             FROM backlog JOIN pg_class ON oid = leaf WHERE reread);
 END $$;
 
 CREATE PROCEDURE rollup.define(name text, source regclass, time_column text, query text) LANGUAGE plpgsql AS $define$
@@ -137,9 +155,9 @@ BEGIN
     FROM pg_class WHERE oid = source;
     ALTER TABLE definition ADD PRIMARY KEY (source), ADD refreshed timestamptz;
 
-    EXECUTE format('CREATE TABLE queue AS SELECT NULL::regclass AS rollup_leaf, NULL::date AS rollup_day,
+    EXECUTE format('CREATE TABLE queue AS SELECT NULL::regclass AS rollup_leaf, NULL::oid AS rollup_oid, NULL::date AS rollup_day,
                     true AS rollup_reread, %s FROM %s WITH NO DATA', columns, source);
-    ALTER TABLE queue ALTER rollup_day SET NOT NULL;
+    ALTER TABLE queue ALTER rollup_day SET NOT NULL, ADD rollup_copy bigint DEFAULT rollup.copy_id('queue');
     CREATE INDEX ON queue (rollup_leaf, rollup_day);
     CREATE TABLE parts (rollup_origin text NOT NULL, rollup_day date NOT NULL, LIKE query);
     CREATE INDEX ON parts (rollup_day, rollup_origin);
@@ -151,12 +169,12 @@ BEGIN
     EXECUTE format($$CREATE FUNCTION enqueue() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS %L$$, format($$
         BEGIN
             IF TG_OP OPERATOR(pg_catalog.<>) 'INSERT' THEN
-                INSERT INTO %1$s.queue VALUES (TG_RELID, %2$s, true);
+                INSERT INTO %1$s.queue VALUES (TG_RELID, TG_RELID, %2$s, true);
             END IF;
             IF TG_OP OPERATOR(pg_catalog.<>) 'DELETE' THEN
-                INSERT INTO %1$s.queue VALUES (TG_RELID, %3$s, false, %5$s);
+                INSERT INTO %1$s.queue VALUES (TG_RELID, TG_RELID, %3$s, false, %5$s);
             ELSIF pg_catalog.current_setting('rollup.keep_history', true) OPERATOR(pg_catalog.!~*) '^(|off|false)$' THEN
-                INSERT INTO %1$s.queue VALUES (0, %2$s, false, %4$s);
+                INSERT INTO %1$s.queue VALUES (0, 0, %2$s, false, %4$s);
             END IF;
             RETURN NULL;
         END$$, home, format(in_utc, format('OLD.%I', time_column)), format(in_utc, format('NEW.%I', time_column)),
@@ -173,18 +191,25 @@ BEGIN
     END $$;
 
     -- The parts know a leaf by a random name, its origin, since an OID would not outlast a dump. Its
-    -- TRUNCATE trigger holds that name, and the version that its row trigger had when it was adopted.
+    -- TRUNCATE trigger holds that name, and how things stood when the leaf was adopted.
     CREATE VIEW origins AS
-    SELECT tgrelid::regclass AS leaf, arguments[1] AS origin, arguments[2] AS adopted_version
+    SELECT tgrelid::regclass AS leaf, arguments[1] AS origin, arguments[2] AS adopted_version,
+           arguments[3]::oid AS adopted_oid, arguments[4]::bigint AS adopted_copy
     FROM pg_trigger, string_to_array(encode(tgargs, 'escape'), E'\\000') AS arguments
     WHERE tgfoid = 'refuse_truncate'::regproc;
-    -- Whatever lets events past the row trigger gives it a new version: attaching, disabling, restoring.
+    -- Whatever lets events past the row trigger gives it a new version: attaching, or disabling it.
     CREATE VIEW leaves AS
     SELECT tgrelid::regclass AS leaf, origin, version,
-           (version = adopted_version AND tgenabled IN ('A', 'O')) IS TRUE AS adopted
+           (version = adopted_version AND adopted_copy = rollup.copy_id('queue') AND tgenabled IN ('A', 'O')) IS TRUE AS adopted
     FROM pg_trigger AS t JOIN pg_class AS c ON c.oid = tgrelid LEFT JOIN origins ON leaf = tgrelid,
          concat(t.oid, '/', t.xmin) AS version
     WHERE tgfoid = 'enqueue'::regproc AND relkind <> 'p';
+    -- A dump names each leaf in the queue, but has only the OID of a dropped one, which the restore may
+    -- give to another leaf. A refresh settles these restored events by the OID that it last saw for theirs.
+    CREATE VIEW doubtful AS
+    SELECT * FROM queue WHERE rollup_copy <> rollup.copy_id('queue')
+       AND ((rollup_leaf, rollup_copy) IN (SELECT leaf, adopted_copy FROM origins)
+            OR rollup_leaf = rollup_oid AND rollup_leaf IN (SELECT leaf FROM leaves UNION SELECT leaf FROM origins));
     -- A leaf that is not adopted must be read whole, and has no day. One that was detached before it
     -- was ever adopted has no origin: its events stay in the queue until it is dropped or comes back.
     CREATE VIEW backlog AS
@@ -215,6 +240,9 @@ BEGIN
         UNION ALL SELECT * FROM unfolded()
         UNION ALL SELECT * FROM query WHERE false', outputs));
     PERFORM rollup.check_leaves();
+    -- Until it is adopted, this shows that a leaf has left without being read.
+    INSERT INTO queue SELECT leaf, leaf, 'infinity', true FROM leaves;
+    CALL rollup.pin_unread();
     PERFORM set_config('search_path', callers_path, true);
 END $define$;
 
@@ -233,13 +261,15 @@ END $$;
 -- Asks for each day of a leaf to be read again. Writers wait only for the last statement.
 CREATE PROCEDURE rollup.adopt(leaf regclass, origin text, version text) LANGUAGE plpgsql AS $$
 BEGIN
-    EXECUTE format('INSERT INTO queue SELECT $1, day, true FROM (
+    EXECUTE format('WITH asked_before AS (DELETE FROM queue WHERE rollup_leaf = $1 AND rollup_reread)
+                    INSERT INTO queue SELECT $1, $1, day, true FROM (
                         SELECT DISTINCT %s FROM %s
                         UNION SELECT rollup_day FROM parts WHERE rollup_origin = $2
-                        UNION SELECT rollup_day FROM queue WHERE rollup_leaf = $1) AS days (day)',
+                        UNION SELECT rollup_day FROM queue WHERE rollup_leaf = $1 AND NOT rollup_reread) AS days (day)',
                    (SELECT day_of FROM definition), leaf) USING leaf, origin;
-    EXECUTE format('CREATE OR REPLACE TRIGGER %1$I BEFORE TRUNCATE ON %2$s EXECUTE FUNCTION refuse_truncate(%3$L, %4$L);
-                    ALTER TABLE %2$s ENABLE ALWAYS TRIGGER %1$I', 'truncate_' || current_schema, leaf, origin, version);
+    EXECUTE format('CREATE OR REPLACE TRIGGER %1$I BEFORE TRUNCATE ON %2$s EXECUTE FUNCTION refuse_truncate(%3$L, %4$L, %5$L, %6$L);
+                    ALTER TABLE %2$s ENABLE ALWAYS TRIGGER %1$I',
+                   'truncate_' || current_schema, leaf, origin, version, leaf::oid, rollup.copy_id('queue'));
 END $$;
 
 -- One statement has one snapshot, so the queue loses exactly the events that the part gains.
@@ -260,7 +290,11 @@ DECLARE
     work record;
 BEGIN
     CALL rollup.next_step(name);
+    UPDATE doubtful SET rollup_leaf = CASE WHEN rollup_oid = adopted_oid THEN leaf ELSE 0 END,
+                        rollup_oid = leaf, rollup_copy = DEFAULT
+    FROM origins WHERE (leaf, adopted_copy) = (rollup_leaf, rollup_copy);
     PERFORM rollup.check_leaves();
+    CALL rollup.pin_unread();
     FOR work IN SELECT * FROM leaves WHERE NOT adopted LOOP
         -- Another refresh may have done a step since the list was made.
         SELECT * INTO work FROM leaves WHERE leaf = work.leaf AND NOT adopted;
@@ -284,5 +318,6 @@ BEGIN
         END IF;
         CALL rollup.next_step(name);
     END LOOP;
+    CALL rollup.pin_unread();
     COMMIT;
 END $$;

@@ -25,12 +25,23 @@ BEGIN
                 AND (SELECT sum(views) FROM daily_rollup.folded) = (SELECT count(*) FROM ledger);
 END $$;
 
--- The backfill goes in steps, newest first, and the view is whole meanwhile.
+-- The backfill goes in steps, newest first. Meanwhile the view is whole, and what is unread cannot be lost.
 SELECT leaf, day, reread FROM daily_rollup.backlog ORDER BY leaf::text;
+SELECT 'p2'::regclass::oid AS p2 \gset
+DROP TABLE p2;
+BEGIN;
+ALTER TABLE events DETACH PARTITION p2;
+SELECT count(*) FROM daily;
+ROLLBACK;
+BEGIN;
+DROP TABLE p2 CASCADE;
+SELECT leaf = :p2 AS still_waits FROM daily_rollup.backlog WHERE day IS NOT NULL;
+ROLLBACK;
 RESET client_min_messages;
 CALL rollup.refresh('daily', max_steps => 2);
 SET client_min_messages = warning;
 SELECT count(*) AS steps_left FROM daily_rollup.backlog;
+DROP TABLE p0;
 CALL verify();
 
 -- Straight into a partition: an old one, one created later, and one attached with rows.

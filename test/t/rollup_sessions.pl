@@ -112,7 +112,8 @@ BEGIN
 		CALL add('p' || p, p, 10);
 		CALL remove('p' || p, 'id % 7 = 0');
 		EXECUTE format('ALTER TABLE events ATTACH PARTITION %s %s', partition, bounds(p));
-	ELSIF NOT EXISTS (SELECT FROM daily_rollup.backlog WHERE leaf = partition AND reread) THEN
+	ELSIF partition <> ALL (daily_rollup.refresh_first())
+	      AND NOT EXISTS (SELECT FROM daily_rollup.backlog WHERE leaf = partition AND reread) THEN
 		CALL add('events', p, 5);
 		EXECUTE format('DROP TABLE %s', partition);
 		IF action = 'replace' THEN
