@@ -87,7 +87,7 @@ test:
 	scripts/require server tap && scripts/test
 
 test-versions:
-	scripts/test 14 15 16 17 18
+	scripts/require server tap && scripts/test 14 15 16 17 18
 
 bench:
 	scripts/require server && SERVER_OPTIONS='-c shared_buffers=2GB' scripts/with-server bench/run

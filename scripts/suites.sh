@@ -70,6 +70,15 @@ regression_tests_on() {
 		PG_CONFIG=$bin/pg_config COPT="-Werror${COPT:+ $COPT}" regression_tests
 }
 
+# tap_tests_on MAJOR. conda-forge's PostgreSQL has no TAP modules, so the system's lends its own.
+tap_tests_on() {
+	local bin modules
+	modules=$(dirname "$(pg_config --pgxs)")/../test/perl
+	bin=$(scripts/conda-env "postgresql=$1") &&
+		PERL5LIB=$modules PG_CONFIG=$bin/pg_config COPT="-Werror${COPT:+ $COPT}" \
+			scripts/with-install prove --verbose test/t/*.pl
+}
+
 default_suites() {
 	suite 'unit tests' unit_tests
 	suite pg_regress regression_tests
