@@ -10,7 +10,7 @@
 #define MAX_ROUNDS 1000
 
 /* How many entries ahead their buckets are fetched. */
-#define LOOKAHEAD 16
+#define LOOKAHEAD 48
 
 /*
  * Slots are packed from the start.  At two bytes each instead of eight, a large
@@ -48,15 +48,25 @@ sk_cuckoo_table_size(uint64_t nentries, int fingerprint_bits)
 						  sk_cuckoo_slot_width(nbuckets, fingerprint_bits));
 }
 
+/*
+ * A bucket can lie across two cache lines, so this fetches both of its ends.  The
+ * last slot is read and written as a whole word, which reaches seven bytes further.
+ */
 SK_INLINE void
 prefetch_bucket(const Builder *builder, uint64_t bucket)
 {
-	uint64_t slot = bucket * SK_BUCKET_SLOTS;
+	const SkCuckooSlots *table = &builder->table;
+	uint64_t first = bucket * SK_BUCKET_SLOTS;
+	uint64_t last = first + SK_BUCKET_SLOTS - 1;
 
 	__builtin_prefetch(builder->used + bucket, 1);
-	__builtin_prefetch(builder->table.packed.data + slot * builder->slots.width / 8, 1);
-	if (builder->table.repeats)
-		__builtin_prefetch(builder->table.repeats + slot, 1);
+	__builtin_prefetch(table->packed.data + first * builder->slots.width / 8, 1);
+	__builtin_prefetch(table->packed.data + last * builder->slots.width / 8 + 7, 1);
+	if (table->repeats)
+	{
+		__builtin_prefetch(table->repeats + first, 1);
+		__builtin_prefetch(table->repeats + last, 1);
+	}
 }
 
 SK_INLINE void
