@@ -27,6 +27,7 @@ CREATE TEMPORARY TABLE look_ups (name, title, items, aggregate, question) AS VAL
 	('growing_10m',  '`bloom` of 10M without a capacity', 1e7, 'bloom_agg(n)',                  's @> %s'),
 	('cuckoo_1m',    '`cuckoo` of 1M',                    1e6, 'cuckoo_agg(n)',                 's @> %s'),
 	('cuckoo_10m',   '`cuckoo` of 10M',                   1e7, 'cuckoo_agg(n)',                 's @> %s'),
+	('cuckoo_100m',  '`cuckoo` of 100M',                  1e8, 'cuckoo_agg(n)',                 's @> %s'),
 	('cms_dense',    '`cms` of 3M, `epsilon` 1e-6',       3e6, 'cms_agg(n, 1e-6)',              'cms_count(s, %s)'),
 	('cms_sparse',   '`cms` of 500,000, `epsilon` 1e-6',  5e5, 'cms_agg(n, 1e-6)',              'cms_count(s, %s)');
 
