@@ -78,7 +78,7 @@ is_sorted(const uint64_t *keys, size_t count)
 }
 
 /* Kept out of line, so that the arrays of a short run are not in each level of the recursion. */
-static __attribute__((noinline)) void
+SK_NOINLINE static void
 sort_by_keys(uint64_t *keys, uint64_t *numbers, size_t count)
 {
 	if (is_sorted(keys, count))

@@ -169,7 +169,7 @@ append_entry(SkTopk *topk, SkTopkBucket *bucket, SkBytes item, uint32_t hash, in
 }
 
 /* Kept out of line, so that the path of each row stays short. */
-static __attribute__((noinline)) SkStatus
+SK_NOINLINE static SkStatus
 reserve_and_append(SkTopk *topk, SkBytes item, uint32_t hash, int64_t count, int64_t absorbed)
 {
 	SkStatus status = sk_topk_reserve(topk, 1, item.size);
