@@ -196,6 +196,18 @@ test_integers(const SkComparison *comparison, const Datum *values, int count, Da
 	test_range(*comparison, KIND_INTEGER, values, count, result);
 }
 
+/* As in texteq(), a value of another length is not fetched or decompressed. */
+static inline bool
+is_same_text(Datum value, SkBytes text)
+{
+	const struct varlena *stored = (const struct varlena *) DatumGetPointer(value);
+
+	if (unlikely(VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored)) &&
+		toast_raw_datum_size(value) != VARHDRSZ + text.size)
+		return false;
+	return sk_same_bytes(sk_detoast(value), text);
+}
+
 void
 sk_compare(const SkComparison *comparison, const SkVector *column, int count, SkVector *result)
 {
@@ -207,6 +219,6 @@ sk_compare(const SkComparison *comparison, const SkVector *column, int count, Sk
 	else
 		for (int row = 0; row < count; row++)
 			result->values[row] = BoolGetDatum(
-				!column->nulls[row] && sk_same_bytes(sk_detoast(column->values[row]),
-													 comparison->text) != comparison->negated);
+				!column->nulls[row] &&
+				is_same_text(column->values[row], comparison->text) != comparison->negated);
 }
