@@ -11,7 +11,7 @@
 
 #include "access/tupmacs.h"
 
-#include "core/base/host.h"
+#include "core/base/bits.h"
 #include "pg/base/varlena.h"
 #include "pg/batch/deform.h"
 
@@ -54,7 +54,6 @@ sk_make_deformer(TupleDesc row_type, const SkColumns *columns, Bitmapset *wanted
 		Form_pg_attribute column = TupleDescAttr(row_type, i);
 		Attribute *attribute = &deformer->attributes[i];
 
-		SK_ASSERT(column->attlen >= -1); /* no column is a cstring */
 		attribute->vector = bms_is_member(i, wanted) ? columns->vectors[i] : NULL;
 		attribute->length = column->attlen;
 		attribute->alignment = att_align_nominal(1, column->attalign);
@@ -77,7 +76,7 @@ typedef struct Cursors
 	uint8 present[SK_BATCH_ROWS]; /* a bit for each of eight attributes, as in the NULL bitmap */
 } Cursors;
 
-/* What is read in place of a NULL. */
+/* What is read in place of a NULL.  The second is also a sound C string. */
 static const Datum zeros = 0;
 static const char empty_string[VARHDRSZ] = {EMPTY_SHORT_HEADER};
 
@@ -131,8 +130,7 @@ step_over(Attribute attribute, bool by_value, int length, int bit, Cursors *rest
 			vector->nulls[row] = !is_present;
 		}
 		cursors->at[row] =
-			choose(is_present, value + (length > 0 ? (size_t) length : VARSIZE_ANY(value)),
-				   cursors->at[row]);
+			choose(is_present, att_addlength_pointer(value, length, value), cursors->at[row]);
 	}
 }
 
