@@ -9,6 +9,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/datum.h"
+#include "utils/expandeddatum.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
@@ -21,6 +22,7 @@ struct SkExpression
 	SkColumns *columns;
 	Expr *expr;
 	SkVector *result;
+	int16 length; /* of its type */
 	int nused;
 	int *used; /* the columns that it reads */
 
@@ -71,6 +73,7 @@ sk_compile(SkColumns *columns, Expr *expr)
 
 	expression->columns = columns;
 	expression->expr = expr;
+	expression->length = get_typlen(exprType((Node *) expr));
 	expression->used = palloc(bms_num_members(used) * sizeof(int));
 	for (int column = -1; (column = bms_next_member(used, column)) >= 0;)
 	{
@@ -91,6 +94,22 @@ sk_compile(SkColumns *columns, Expr *expr)
 		expression->state = ExecInitExpr(expr, NULL);
 	}
 	return expression;
+}
+
+SkExpression **
+sk_compile_fields(SkColumns *columns, const SkRows *rows)
+{
+	SkExpression **expressions = palloc(rows->nfields * sizeof(SkExpression *));
+
+	for (int i = 0; i < rows->nfields; i++)
+		expressions[i] = sk_compile(columns, rows->fields[i].expr);
+	return expressions;
+}
+
+SkVector *
+sk_result_of(const SkExpression *expression)
+{
+	return expression->result;
 }
 
 NullableDatum
@@ -158,7 +177,12 @@ evaluate_by_row(SkExpression *expression, int count, const SkVector *filter)
 			slot->tts_values[column] = columns->vectors[column]->values[row];
 			slot->tts_isnull[column] = columns->vectors[column]->nulls[row];
 		}
-		result->values[row] = sk_evaluate_slot(columns, expression->state, &result->nulls[row]);
+
+		Datum value = sk_evaluate_slot(columns, expression->state, &result->nulls[row]);
+
+		/* Several expressions may read it, so none may change it in place. */
+		result->values[row] =
+			MakeExpandedObjectReadOnly(value, result->nulls[row], expression->length);
 	}
 }
 

@@ -25,6 +25,10 @@ typedef struct SkExpression SkExpression;
 /* These use the current memory context, which must not outlast one scan: parameters can change. */
 extern SkColumns *sk_make_columns(TupleDesc row_type, ExprContext *econtext);
 extern SkExpression *sk_compile(SkColumns *columns, Expr *expr);
+extern SkExpression **sk_compile_fields(SkColumns *columns, const SkRows *rows);
+
+/* The vector that every evaluation of the expression fills. */
+extern SkVector *sk_result_of(const SkExpression *expression);
 
 /* The columns that an expression reads, as attribute numbers less one. */
 extern Bitmapset *sk_columns_in(Node *expr);

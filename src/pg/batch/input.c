@@ -98,10 +98,7 @@ prepare_for_slots(SkInput *input, const SkRows *rows)
 	TupleDesc row_type = ExecGetResultType(input->plan);
 	SkColumns *columns = sk_make_columns(row_type, input->econtext);
 
-	input->fields = palloc(rows->nfields * sizeof(SkExpression *));
-	for (int i = 0; i < rows->nfields; i++)
-		input->fields[i] = sk_compile(columns, rows->fields[i].expr);
-
+	input->fields = sk_compile_fields(columns, rows);
 	input->copied = palloc(row_type->natts * sizeof(Copied));
 	for (int i = 0; i < row_type->natts; i++)
 		if (columns->vectors[i])

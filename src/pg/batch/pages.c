@@ -8,7 +8,6 @@
 #include "access/tableam.h"
 #include "executor/executor.h"
 #include "nodes/makefuncs.h"
-#include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
@@ -32,18 +31,19 @@ struct SkPageReader
 	SkHeapScan *scan;
 	List *rechecks; /* a bitmap scan's index conditions */
 	List *filters;
+	List *outputs; /* the scan's target list, of which the fields are made */
 	SkExpression **fields;
 
 	/*
-	 * When few rows pass, it is best to read the fields' columns only for those.
+	 * When few rows pass, it is best to read the outputs' columns only for those.
 	 * When most do, it is best to go through each tuple only once.
 	 */
 	bool most_pass;
 	SkDeformer *for_conditions;
-	SkDeformer *for_fields;
+	SkDeformer *for_outputs;
 	SkDeformer *for_both;
-	List *field_columns; /* their vectors */
-	List *toastable;     /* the attribute numbers of all such columns that are read */
+	List *output_columns; /* their vectors */
+	List *toastable;      /* the attribute numbers of all such columns that are read */
 
 	HeapTupleHeader tuples[SK_BATCH_ROWS];
 	int ntuples;
@@ -142,16 +142,6 @@ sk_heap_scan_of(List *scans, const TupleTableSlot *slot)
 	return NULL;
 }
 
-/* Puts the expressions that the scan would have returned in place of their Vars. */
-static Node *
-in_table_columns(Node *node, void *targetlist)
-{
-	if (node && IsA(node, Var))
-		return (Node *) list_nth_node(TargetEntry, targetlist, castNode(Var, node)->varattno - 1)
-			->expr;
-	return expression_tree_mutator(node, in_table_columns, targetlist);
-}
-
 static List *
 compile_conditions(List *clauses, SkColumns *columns)
 {
@@ -163,6 +153,24 @@ compile_conditions(List *clauses, SkColumns *columns)
 	return conditions;
 }
 
+/* Returns the columns that the scan would have returned. */
+static SkColumns *
+compile_outputs(SkPageReader *reader, SkColumns *columns)
+{
+	PlanState *node = &reader->scan->node->ps;
+	SkColumns *returned = sk_make_columns(ExecGetResultType(node), columns->econtext);
+	ListCell *cell;
+
+	foreach (cell, node->plan->targetlist)
+	{
+		SkExpression *output = sk_compile(columns, lfirst_node(TargetEntry, cell)->expr);
+
+		reader->outputs = lappend(reader->outputs, output);
+		returned->vectors[foreach_current_index(cell)] = sk_result_of(output);
+	}
+	return returned;
+}
+
 SkPageReader *
 sk_make_page_reader(SkHeapScan *scan, const SkRows *rows, ExprContext *econtext)
 {
@@ -171,27 +179,20 @@ sk_make_page_reader(SkHeapScan *scan, const SkRows *rows, ExprContext *econtext)
 	TupleDesc row_type = RelationGetDescr(scan->node->ss_currentRelation);
 	SkColumns *columns = sk_make_columns(row_type, econtext);
 	Bitmapset *tested = sk_columns_in((Node *) list_make2(index_conditions(plan), plan->qual));
-	Bitmapset *used = NULL;
+	Bitmapset *used = sk_columns_in((Node *) plan->targetlist);
 
 	reader->scan = scan;
 	for (int row = 0; row < SK_BATCH_ROWS; row++)
 		reader->passing.values[row] = BoolGetDatum(true);
 	reader->rechecks = compile_conditions(index_conditions(plan), columns);
 	reader->filters = compile_conditions(plan->qual, columns);
-	reader->fields = palloc(rows->nfields * sizeof(SkExpression *));
-	for (int i = 0; i < rows->nfields; i++)
-	{
-		Node *expr = in_table_columns((Node *) rows->fields[i].expr, plan->targetlist);
-
-		reader->fields[i] = sk_compile(columns, (Expr *) expr);
-		used = bms_join(used, sk_columns_in(expr));
-	}
+	reader->fields = sk_compile_fields(compile_outputs(reader, columns), rows);
 
 	reader->for_conditions = sk_make_deformer(row_type, columns, tested);
-	reader->for_fields = sk_make_deformer(row_type, columns, used);
+	reader->for_outputs = sk_make_deformer(row_type, columns, used);
 	reader->for_both = sk_make_deformer(row_type, columns, bms_union(tested, used));
 	for (int column = -1; (column = bms_next_member(used, column)) >= 0;)
-		reader->field_columns = lappend(reader->field_columns, columns->vectors[column]);
+		reader->output_columns = lappend(reader->output_columns, columns->vectors[column]);
 	for (int column = 0; column < row_type->natts; column++)
 		if (columns->vectors[column] && TupleDescAttr(row_type, column)->attlen == -1)
 			reader->toastable = lappend_int(reader->toastable, column + 1);
@@ -307,7 +308,7 @@ apply_conditions(List *conditions, int count, int npassing, SkVector *passing)
 	return npassing;
 }
 
-/* Leaves the fields' columns holding just the rows that pass. */
+/* Leaves the outputs' columns holding just the rows that pass. */
 static void
 keep_passing(const SkPageReader *reader, HeapTupleHeader *tuples, int count,
 			 const SkVector *passing)
@@ -325,11 +326,11 @@ keep_passing(const SkPageReader *reader, HeapTupleHeader *tuples, int count,
 	{
 		for (int i = 0; i < nkept; i++)
 			tuples[i] = tuples[kept[i]];
-		sk_deform(reader->for_fields, tuples, nkept);
+		sk_deform(reader->for_outputs, tuples, nkept);
 		return;
 	}
 
-	foreach (cell, reader->field_columns)
+	foreach (cell, reader->output_columns)
 	{
 		SkVector *column = lfirst(cell);
 
@@ -373,6 +374,7 @@ sk_read_page(SkPageReader *reader, SkRows *rows)
 	HeapTupleHeader *tuples = reader->tuples + reader->nread;
 	int count = Min(reader->ntuples - reader->nread, rows->limit);
 	SkVector *passing = &reader->passing;
+	ListCell *cell;
 
 	if (count == 0)
 		return false;
@@ -393,6 +395,8 @@ sk_read_page(SkPageReader *reader, SkRows *rows)
 	InstrCountFiltered1(reader->scan->node, matching - rows->count);
 	count_returned(reader->scan, rows->count);
 
+	foreach (cell, reader->outputs)
+		sk_evaluate(lfirst(cell), rows->count, NULL);
 	sk_evaluate_fields(reader->fields, rows);
 	return true;
 }
