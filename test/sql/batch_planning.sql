@@ -53,6 +53,9 @@ FROM (VALUES ('hll_agg(item) FROM events GROUP BY day'),
              ('hll_agg(item), pg_temp.unsplit(id) FROM events'),
              ('hll_agg(item), pg_temp.glued(id::text) FROM events'),
              ('hll_agg(item), pg_temp.glued(id::text) FROM (TABLE events ORDER BY id) AS e')) AS q (query);
+SELECT source, is_batched(format('* FROM (WITH e AS MATERIALIZED (%s) SELECT * FROM (SELECT %s FROM e) AS a) AS b',
+                                 source, 'hll_agg(item), pg_temp.glued(id::text)'))
+FROM (VALUES ('TABLE events'), ('TABLE events ORDER BY id')) AS q (source);
 
 -- A foreign server that can aggregate does, though the costs here favor the node.
 CREATE EXTENSION postgres_fdw;

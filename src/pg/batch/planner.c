@@ -40,6 +40,16 @@ has_sorted_subquery(Node *node, void *top)
 		   query_tree_walker(castNode(Query, node), has_sorted_subquery, top, 0);
 }
 
+/* The WITH queries of outer levels count too. */
+static bool
+may_read_sorted_subquery(PlannerInfo *root)
+{
+	for (PlannerInfo *outer = root->parent_root; outer; outer = outer->parent_root)
+		if (has_sorted_subquery((Node *) outer->parse->cteList, NULL))
+			return true;
+	return has_sorted_subquery((Node *) root->parse, root->parse);
+}
+
 /*
  * A group's partial states can be merged in any order.  That is allowed of every
  * aggregate that has a combine function, but queries do count on array_agg() and
@@ -49,7 +59,7 @@ static bool
 may_depend_on_order(PlannerInfo *root, Oid aggregate, Oid transition)
 {
 	if (aggregate >= FirstNormalObjectId)
-		return has_sorted_subquery((Node *) root->parse, root->parse);
+		return may_read_sorted_subquery(root);
 	return transition == F_ARRAY_AGG_TRANSFN || transition == F_ARRAY_AGG_ARRAY_TRANSFN ||
 		   transition == F_STRING_AGG_TRANSFN || transition == F_BYTEA_STRING_AGG_TRANSFN;
 }
