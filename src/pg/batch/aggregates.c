@@ -11,6 +11,7 @@
 #include "catalog/objectaccess.h"
 #include "catalog/pg_aggregate.h"
 #include "executor/nodeAgg.h"
+#include "funcapi.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
@@ -147,6 +148,19 @@ look_up_functions(SkAggregate *aggregate, Aggref *call)
 	}
 }
 
+/* Whether the function is declared as (state, item, weight, ...). */
+static bool
+takes_weight(Oid transition)
+{
+	Oid *types;
+	char **names;
+	char *modes;
+	int nargs = get_func_arg_info(SearchSysCacheCopy1(PROCOID, ObjectIdGetDatum(transition)),
+								  &types, &names, &modes);
+
+	return nargs > 2 && names && strcmp(names[2], "weight") == 0;
+}
+
 static void
 choose_method(SkAggregate *aggregate, Aggref *call)
 {
@@ -158,7 +172,7 @@ choose_method(SkAggregate *aggregate, Aggref *call)
 		return;
 
 	/* Parameters that could change from row to row are for the transition function to check. */
-	aggregate->is_weighted = strstr(sk_function_symbol(transition), "_weighted_") != NULL;
+	aggregate->is_weighted = takes_weight(transition);
 	if (!contain_var_clause((Node *) list_copy_tail(call->args, 1 + aggregate->is_weighted)))
 		aggregate->method = METHOD_SKETCH;
 }
