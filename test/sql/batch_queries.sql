@@ -18,6 +18,23 @@ CALL both_give($$ cms_total(cms_weighted_agg(id, x - 1) FILTER (WHERE x > 0)) FR
 CREATE TABLE days AS SELECT date '2000-01-01' + n AS day, n FROM generate_series(0, 9) AS n;
 CALL both_give($$ hll_count(hll_agg(100 / (day - '2000-01-06')) FILTER (WHERE n <> 5)) FROM days $$);
 
+-- But what a subquery computes, it computes for every row.
+CALL both_give($$ hll_count(hll_agg(CASE WHEN x <> 0 THEN y END)) FROM (SELECT x, 100 / x AS y FROM t OFFSET 0) AS t $$);
+CALL both_give($$ hll_count(hll_agg(y) FILTER (WHERE x <> 0))
+                  FROM (SELECT x, 100 / x AS y FROM t UNION ALL SELECT x, 200 / x FROM t) AS t $$);
+
+-- An array that a subquery has built in memory is not changed in place by one of its readers.
+CALL both_give($$ hll_count(hll_agg(a || 9)), max(a) FROM (SELECT ARRAY[key] || x AS a FROM t OFFSET 0) AS t $$);
+
+-- A weight is used, be it fixed or not, and a negative one is refused in any row, with or without an item.
+CALL both_give($$ cms_total(cms_weighted_agg(id, 3)), topk_total(topk_weighted_agg(id, 3, 5)),
+                  tdigest_count(tdigest_weighted_agg(id, x)), exphist_count(exphist_weighted_agg(id, nullif(x, 4))) FROM t $$);
+SELECT bool_and(is_batched(query)) AS is_batched, count(*), rows_of(query) AS error
+FROM unnest('{cms,topk,tdigest,exphist}'::text[]) AS type,
+     unnest(ARRAY['id, -1', 'id, 599 - id', 'nullif(id, 600), 599 - id']) AS arguments,
+     format('%s_weighted_agg(%s) FROM t GROUP BY key', type, arguments) AS query
+GROUP BY 3;
+
 -- A remembered bucket or day does not assume that NULL gives NULL.
 INSERT INTO days VALUES (NULL, 10);
 CALL both_give($$ coalesce(day - '2000-01-01' < 3, true), num_nulls(date_trunc('day', day::timestamp)),
@@ -105,6 +122,25 @@ INSERT INTO parent VALUES (23, NULL, 'new', 1), (24, '0', NULL, NULL);
 CALL both_give($$ left(body, 2), hll_count(hll_agg(id)), count(blank) FROM parent GROUP BY body $$);
 CALL both_give($$ added, hll_count(hll_agg(body)), count(*) FILTER (WHERE body = repeat('1', 5000))
                   FROM parent GROUP BY added $$);
+
+-- A text of another length is unequal, and need not be fetched.
+CREATE FUNCTION toast_reads() RETURNS bigint
+RETURN (SELECT pg_stat_get_xact_blocks_fetched(reltoastrelid) FROM pg_class WHERE oid = 'child'::regclass);
+BEGIN;
+SELECT toast_reads() AS before \gset
+CALL both_give($$ hll_count(hll_agg(id)) FROM child WHERE body <> '' $$);
+SELECT toast_reads() - :before AS toast_reads;
+COMMIT;
+
+-- A column whose values end with a zero byte, and have no header.
+SET client_min_messages = warning;
+CREATE TYPE word;
+CREATE FUNCTION word_in(cstring) RETURNS word STRICT IMMUTABLE LANGUAGE internal AS 'cstring_in';
+CREATE FUNCTION word_out(word) RETURNS cstring STRICT IMMUTABLE LANGUAGE internal AS 'cstring_out';
+CREATE TYPE word (INPUT = word_in, OUTPUT = word_out, LIKE = cstring);
+RESET client_min_messages;
+CREATE TABLE terminated AS SELECT repeat('a', nullif(n % 9, 5))::word AS word, n FROM generate_series(1, 100) AS n;
+CALL both_give($$ hll_count(hll_agg(word::text)), sum(n) FROM terminated $$);
 
 -- No rows.
 CALL both_give($$ hll_count(hll_agg(id)), count(*), sum(x) FROM t WHERE x > 9 $$);
