@@ -118,10 +118,16 @@ SELECT error_of($$CREATE COLLATION caseless (provider = icu, locale = '@colStren
 CALL holds($$ error_of(format('SELECT %s FROM (VALUES (''a''::text COLLATE caseless)) AS t (v)', call))
                   LIKE '0A000 %nondeterministic%COLLATE "C"%'
               FROM unnest(ARRAY['X_agg(v)', 'X_agg((1, v))', 'X_add(NULL, v)', 'X_add_many(NULL, ARRAY[v])',
-                                'hll_agg(v, 14, ''xxh3'' COLLATE "C")']) AS call
+                                'hll_agg(v, 14, ''xxh3'' COLLATE "C")', 'X_agg(v ORDER BY length(v))']) AS call
               WHERE NOT ('X' = 'topk' AND call LIKE '%(1, v)%') $$, :hashed);
+CALL holds($$ X_agg(v COLLATE "C" ORDER BY v) = X_add(NULL, 'a') FROM (VALUES ('a'::text COLLATE caseless)) AS t (v) $$,
+           :hashed);
 \endif
 \if :has_citext
 CALL holds($$ error_of('SELECT X_agg(''a''::citext)') LIKE '42804 %citext%lower(item::text)%' $$, :hashed);
 \endif
+
+-- In an aggregate of the user's own, the item can be the state.
+CREATE AGGREGATE reshard(integer) (SFUNC = sketch_shard, STYPE = integer, INITCOND = 1);
+CALL holds($$ reshard(n) = sketch_shard(1, 2048) FROM (VALUES (2048)) AS t (n) $$, '{hll}');
 ROLLBACK;

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
+#include "executor/executor.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
 
@@ -19,7 +20,13 @@ static Node *
 aggregate_argument(FunctionCallInfo fcinfo, int argno)
 {
 	Aggref *call = AggGetAggref(fcinfo);
-	int nown = call ? list_length(call->args) - (PG_NARGS() - 1) : -1;
+
+	/* Argument 0 is the state. */
+	if (call == NULL || argno == 0)
+		return NULL;
+
+	/* The keys of an ORDER BY follow the arguments in the list, and are not passed. */
+	int nown = ExecCleanTargetListLength(call->args) - (PG_NARGS() - 1);
 
 	return nown < 0 ? NULL
 					: (Node *) list_nth_node(TargetEntry, call->args, nown + argno - 1)->expr;

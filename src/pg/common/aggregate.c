@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "executor/executor.h"
 #include "libpq/pqformat.h"
 #include "miscadmin.h"
 #include "nodes/execnodes.h"
@@ -112,7 +113,7 @@ has_constant_params(FunctionCallInfo fcinfo, int first_param)
 
 	for (int argno = first_param; argno < PG_NARGS(); argno++)
 	{
-		if (call == NULL || list_length(call->args) != PG_NARGS() - 1)
+		if (call == NULL || ExecCleanTargetListLength(call->args) != PG_NARGS() - 1)
 			return false;
 
 		Expr *argument = list_nth_node(TargetEntry, call->args, argno - 1)->expr;
