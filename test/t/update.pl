@@ -71,15 +71,18 @@ $node->safe_psql(
 	                     made hll GENERATED ALWAYS AS (hll_add(item => (1, mood), sketch => NULL)) STORED,
 	                     usual hll DEFAULT hll_add(NULL, 'sad'::mood));
 	CREATE INDEX by_mood ON people ((seen @> mood));
+	CREATE INDEX by_moods ON people (name) WHERE seen @> ANY (ARRAY[mood]);
+	CREATE INDEX by_names ON people (mood) WHERE seen @> ANY (ARRAY[name]);
 	CREATE INDEX by_name ON people ((seen @> name), mood)});
 like(($node->psql($risky, 'CREATE TABLE typed (s hll(14, bigint))'))[2],
 	qr/HINT:  Run ALTER EXTENSION/, 'an item type in a column needs the update');
 like(
 	($node->psql($risky, 'ALTER EXTENSION sketches UPDATE'))[2],
-	qr/wrong: column made of table people, index by_mood$/m,
-	'the update names what a dump could not restore');
+	qr/wrong: column made of table people, index by_mood, index by_moods$/m,
+	'the update names what depends on a label');
 is( $node->psql(
-		$risky, 'DROP INDEX by_mood; ALTER TABLE people ALTER made DROP EXPRESSION; ALTER EXTENSION sketches UPDATE'),
+		$risky,
+		'DROP INDEX by_mood, by_moods; ALTER TABLE people ALTER made DROP EXPRESSION; ALTER EXTENSION sketches UPDATE'),
 	0, 'and runs once its hint is followed');
 $node->safe_psql($old, q{CREATE TABLE typed (a hll(12, bigint, pghll), b bloom('row(text, uuid)'), c topk(50, text)[])});
 

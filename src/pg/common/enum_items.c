@@ -7,6 +7,9 @@
  * planner support function therefore wraps such an argument in a STABLE function
  * that does nothing, and PostgreSQL then refuses it where it refuses mood::text.
  * Unlike that cast, this also works for an enum inside a row or an array.
+ *
+ * PostgreSQL does not consult the support function for "@> ANY" or "@> ALL", nor
+ * for a call that it can fold into a constant.  Those two forms get through.
  */
 #include "postgres.h"
 
@@ -181,27 +184,33 @@ is_item_function(Oid function, void *context)
 	return sk_function_is(get_func_support(function), "sk_item_support");
 }
 
+/* NIL if the node is not a call. */
+static List *
+arguments_of(Node *node)
+{
+	if (IsA(node, FuncExpr))
+		return castNode(FuncExpr, node)->args;
+	if (IsA(node, OpExpr))
+		return castNode(OpExpr, node)->args;
+	return IsA(node, ScalarArrayOpExpr) ? castNode(ScalarArrayOpExpr, node)->args : NIL;
+}
+
 static bool
 has_call_on_enum(Node *node, void *context)
 {
 	if (node == NULL)
 		return false;
-	if ((IsA(node, FuncExpr) || IsA(node, OpExpr)) &&
-		check_functions_in_node(node, is_item_function, NULL))
-	{
-		ListCell *cell;
 
-		/* Named arguments are still in the order in which they were written. */
-		foreach (cell, is_funcclause(node) ? ((FuncExpr *) node)->args : ((OpExpr *) node)->args)
-			if (expression_has_enum(lfirst(cell), NULL))
-				return true;
-	}
+	/* Named arguments are still in the order in which they were written, so look at all. */
+	if (check_functions_in_node(node, is_item_function, NULL) &&
+		expression_has_enum((Node *) arguments_of(node), NULL))
+		return true;
 	return expression_tree_walker(node, has_call_on_enum, context);
 }
 
 /*
- * For the update script: whether a stored expression is one that would now be
- * refused.  Planning it instead would run users' functions as the superuser.
+ * For the update script: whether a stored expression has a call with an enum
+ * item.  Planning it instead would run users' functions as the superuser.
  */
 PG_FUNCTION_INFO_V1(sk_has_enum_item);
 Datum
