@@ -2,7 +2,9 @@
  * spill.c
  *		Rows whose groups found no room, waiting on disk for a later pass.
  *
- * A row on disk is its size, and then its fields as datumSerialize() writes them.
+ * A row on disk has a head of fixed size: the size of its tail, and then a Datum and a
+ * NULL flag for each field that is passed by value.  The tail has the other fields, as
+ * datumSerialize() writes them.  Many rows need none, and so take one read.
  */
 #include "postgres.h"
 
@@ -30,6 +32,7 @@ struct SkSpill
 	Part reading; /* no file in the first pass */
 	BufFile *writing[1 << MAX_SPLIT_BITS];
 	List *waiting;
+	size_t head_size;
 	StringInfoData row;
 	SkVector **vectors; /* NULL until something is read */
 };
@@ -43,6 +46,10 @@ sk_make_spill(const SkRows *rows)
 	int affordable = pg_leftmost_one_pos64(get_hash_memory_limit() / 8 / BLCKSZ + 1);
 
 	spill->split_bits = Max(MIN_SPLIT_BITS, Min(affordable, MAX_SPLIT_BITS));
+	spill->head_size = sizeof(uint32);
+	for (int i = 0; i < rows->nfields; i++)
+		if (rows->fields[i].by_value)
+			spill->head_size += sizeof(Datum) + sizeof(bool);
 	initStringInfo(&spill->row);
 	return spill;
 }
@@ -56,20 +63,33 @@ sk_can_spill(const SkSpill *spill)
 static void
 write_row(SkSpill *spill, BufFile *file, const SkRows *rows, int row)
 {
-	size_t size = 0;
+	size_t size = spill->head_size;
 
 	for (int i = 0; i < rows->nfields; i++)
-		size += datumEstimateSpace(rows->vectors[i]->values[row], rows->vectors[i]->nulls[row],
-								   rows->fields[i].by_value, rows->fields[i].length);
-	enlargeStringInfo(&spill->row, (int) Min(sizeof(uint32) + size, PG_INT32_MAX));
+		if (!rows->fields[i].by_value)
+			size += datumEstimateSpace(rows->vectors[i]->values[row], rows->vectors[i]->nulls[row],
+									   false, rows->fields[i].length);
+	enlargeStringInfo(&spill->row, (int) Min(size, PG_INT32_MAX));
 
-	char *end = spill->row.data + sizeof(uint32);
+	char *head = spill->row.data + sizeof(uint32);
+	char *tail = spill->row.data + spill->head_size;
 
-	*(uint32 *) spill->row.data = size;
+	*(uint32 *) spill->row.data = size - spill->head_size;
 	for (int i = 0; i < rows->nfields; i++)
-		datumSerialize(rows->vectors[i]->values[row], rows->vectors[i]->nulls[row],
-					   rows->fields[i].by_value, rows->fields[i].length, &end);
-	BufFileWrite(file, spill->row.data, end - spill->row.data);
+	{
+		Datum value = rows->vectors[i]->values[row];
+		bool is_null = rows->vectors[i]->nulls[row];
+
+		if (rows->fields[i].by_value)
+		{
+			memcpy(head, &value, sizeof(Datum));
+			head += sizeof(Datum);
+			*head++ = (char) is_null;
+		}
+		else
+			datumSerialize(value, is_null, false, rows->fields[i].length, &tail);
+	}
+	BufFileWrite(file, spill->row.data, size);
 }
 
 int
@@ -148,6 +168,38 @@ read_bytes(BufFile *file, void *to, size_t size, bool may_end)
 	return got == size;
 }
 
+/* For a row whose head is in the buffer.  Returns its detoasted size. */
+static size_t
+read_rest_of_row(SkSpill *spill, SkRows *rows, int row)
+{
+	/* The buffer has grown to fit every row that was written. */
+	const char *head = spill->row.data + sizeof(uint32);
+	char *tail = spill->row.data + spill->head_size;
+	uint32 tail_size = *(uint32 *) spill->row.data;
+	size_t size = 0;
+
+	if (tail_size > 0)
+		read_bytes(spill->reading.file, tail, tail_size, false);
+	for (int i = 0; i < rows->nfields; i++)
+	{
+		Datum *value = &rows->vectors[i]->values[row];
+		bool *is_null = &rows->vectors[i]->nulls[row];
+
+		if (rows->fields[i].by_value)
+		{
+			memcpy(value, head, sizeof(Datum));
+			head += sizeof(Datum);
+			*is_null = *head++;
+		}
+		else
+		{
+			*value = datumRestore(&tail, is_null);
+			size += sk_detoasted_size(*value, *is_null, rows->fields[i].length);
+		}
+	}
+	return size;
+}
+
 bool
 sk_read_spill(SkSpill *spill, SkRows *rows)
 {
@@ -162,25 +214,11 @@ sk_read_spill(SkSpill *spill, SkRows *rows)
 
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 	size_t total = 0;
-	uint32 size;
 
-	for (rows->count = 0; rows->count < rows->limit && total <= SK_BATCH_BYTES &&
-						  read_bytes(spill->reading.file, &size, sizeof(size), true);
-		 rows->count++)
-	{
-		/* The buffer has grown to fit every row that was written. */
-		char *at = spill->row.data;
-
-		read_bytes(spill->reading.file, at, size, false);
-		for (int i = 0; i < rows->nfields; i++)
-		{
-			bool *is_null = &rows->vectors[i]->nulls[rows->count];
-			Datum value = datumRestore(&at, is_null);
-
-			rows->vectors[i]->values[rows->count] = value;
-			total += sk_detoasted_size(value, *is_null, rows->fields[i].length);
-		}
-	}
+	rows->count = 0;
+	while (rows->count < rows->limit && total <= SK_BATCH_BYTES &&
+		   read_bytes(spill->reading.file, spill->row.data, spill->head_size, true))
+		total += read_rest_of_row(spill, rows, rows->count++);
 	MemoryContextSwitchTo(caller);
 	return rows->count > 0;
 }
