@@ -16,8 +16,9 @@
 #define INPUT_PREFIX "sk_"
 #define INPUT_SUFFIX "_in"
 
-char *
-sk_function_symbol(Oid function)
+/* The symbol of a function that is written in C, or else NULL. */
+static char *
+function_symbol(Oid function)
 {
 	HeapTuple tuple = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
 	char *symbol = NULL;
@@ -35,7 +36,7 @@ sk_function_symbol(Oid function)
 bool
 sk_function_is(Oid function, const char *symbol)
 {
-	const char *own = OidIsValid(function) ? sk_function_symbol(function) : NULL;
+	const char *own = OidIsValid(function) ? function_symbol(function) : NULL;
 
 	return own && strcmp(own, symbol) == 0;
 }
@@ -49,7 +50,7 @@ sk_sketch_type_name(Oid type)
 
 	getTypeInputInfo(type, &input, &ioparam);
 
-	char *symbol = sk_function_symbol(input);
+	char *symbol = function_symbol(input);
 	char *suffix = symbol ? strrchr(symbol, '_') : NULL;
 
 	if (suffix == NULL || strcmp(suffix, INPUT_SUFFIX) != 0)

@@ -8,9 +8,6 @@
 #ifndef SK_CATALOG_H
 #define SK_CATALOG_H
 
-/* The symbol of a function that is written in C, or else NULL. */
-extern char *sk_function_symbol(Oid function);
-
 extern bool sk_function_is(Oid function, const char *symbol);
 
 /* "hll", "bloom" and so on for one of our types, or else NULL. */
