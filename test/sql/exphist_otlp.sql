@@ -37,7 +37,7 @@ SELECT DISTINCT exphist_to_otlp(exphist_from_otlp(point::jsonb)) FROM (VALUES
     ('{"count": 3, "sum": 4.5, "min": "Infinity", "max": "-Infinity", "flags": 2, "later": [{}], "negative": {},
        "zeroThreshold": 0.1, "positive": {"bucketCounts": [3]}}')) AS t (point);
 SELECT bool_and(exphist_from_otlp(point::jsonb) = exphist_empty()) AS empty, exphist_from_otlp(NULL) IS NULL AS null
-FROM unnest(ARRAY['{}', '{"count": "0", "scale": 20, "min": 0, "max": 0}', '{"flags": 1, "count": 7}']) AS point;
+FROM unnest(ARRAY['{}', '{"timeUnixNano": "1", "later": 1}', '{"count": "0", "scale": 20, "min": 0, "max": 0}', '{"flags": 1, "count": 7}']) AS point;
 
 -- What a point lacks stays unknown through a merge, until a real value takes its place.
 SELECT exphist_min(s), exphist_max(s), exphist_sum(s), exphist_mean(s), exphist_bounds(s, 0) IS NOT DISTINCT FROM
@@ -78,6 +78,7 @@ SELECT point, replace(error_of(format('SELECT exphist_from_otlp(%L)', point)),
                       E' invalid OTLP exponential histogram data point\n ', '') AS error
 FROM unnest(ARRAY[
     '[]', '7', '{"resourceMetrics": []}', '{"dataPoints": [{}]}',
+    '{"data_points": [{"count": 1}]}', '{"name": "latency", "data": {}}', '{"attributes": {}, "value": 7}',
     '{"asDouble": 0.5}', '{"name": "latency", "histogram": {"dataPoints": [{"count": 1}]}}',
     '{"scale": 21}', '{"scale": -11}', '{"scale": 1.5}', '{"scale": true}',
     '{"count": -1}', '{"count": "18446744073709551615"}', '{"count": ""}', '{"count": "3 apples"}', '{"count": 1e9999}',

@@ -132,16 +132,25 @@ threshold_field(JsonbContainer *object, const char *name)
 	return threshold;
 }
 
-/* "names" ends with NULL. */
+/* The first of the names that the object has as a field.  They end with NULL. */
+static const char *
+first_present(JsonbContainer *object, const char *const *names)
+{
+	while (*names && !find_field(object, *names))
+		names++;
+	return *names;
+}
+
 static void
 refuse_fields(JsonbContainer *object, const char *const *names, const char *hint)
 {
-	for (; *names; names++)
-		if (find_field(object, *names))
-			raise_bad_point(psprintf("This object has the field \"%s\".", *names), hint);
+	const char *name = first_present(object, names);
+
+	if (name)
+		raise_bad_point(psprintf("This object has the field \"%s\".", name), hint);
 }
 
-/* Unknown fields are ignored, so the protocol's other messages would read as empty data points. */
+/* Unknown fields are ignored, so any other object would read as an empty data point. */
 static void
 check_is_a_point(JsonbContainer *root)
 {
@@ -150,6 +159,9 @@ check_is_a_point(JsonbContainer *root)
 	static const char *const of_other_kinds[] = {"gauge",          "histogram", "summary",
 												 "asInt",          "asDouble",  "explicitBounds",
 												 "quantileValues", NULL};
+	static const char *const of_points[] = {"timeUnixNano",  "count",    "scale",    "zeroCount",
+											"zeroThreshold", "positive", "negative", "sum",
+											"min",           "max",      "flags",    NULL};
 	const char *hint = "Pass each element of \"dataPoints\" on its own.";
 
 	if (!JsonContainerIsObject(root))
@@ -158,6 +170,9 @@ check_is_a_point(JsonbContainer *root)
 	refuse_fields(
 		root, of_other_kinds,
 		"Pass only the data points of \"exponentialHistogram\", not those of other metrics.");
+	if (JsonContainerSize(root) > 0 && !first_present(root, of_points))
+		raise_bad_point("This object has no \"count\", no buckets and no \"timeUnixNano\".",
+						"Pass one data point, with field names in lowerCamelCase.");
 }
 
 static SkPoint
