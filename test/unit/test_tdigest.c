@@ -261,10 +261,40 @@ accuracy(void)
 	check_accuracy(2000, true);
 }
 
+static int npolls;
+
+static void
+count_poll(void)
+{
+	npolls++;
+}
+
+/* Each round of cuts looks at every run, and polls. */
+static void
+few_rounds_of_cuts(void)
+{
+	const int count = 30000;
+
+	for (int sign = -1; sign <= 1; sign += 2)
+	{
+		Sketch *digest = new_digest(10000);
+
+		for (int i = 0; i < count; i++)
+			add_value(digest, sign * exp(600.0 * i / count), 1);
+		npolls = 0;
+		on_poll = count_poll;
+		store(digest);
+		on_poll = NULL;
+		trying("sign %d, %d polls", sign, npolls);
+		CHECK(npolls < count / 10);
+	}
+}
+
 const Test tests[] = {
 	{"tdigest: values never fall and ranks agree, for any doubles and weights", whole_range},
 	{"tdigest: weights chosen to defeat compression still fit the size limit", centroid_count},
 	{"tdigest: up to twice the compression in different values is exact", few_values_are_exact},
 	{"tdigest: lognormal quantiles are within 1%, in 1,500 bytes", accuracy},
+	{"tdigest: a geometric series is not cut one run at a time", few_rounds_of_cuts},
 	{0},
 };

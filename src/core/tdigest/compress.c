@@ -42,6 +42,12 @@
 #define SMALL_SAMPLE 2000
 #define SMALL_SAMPLE_TOLERANCE 3.0
 
+/*
+ * In very regular values each cut can make the next run a misfit, one for each round.
+ * Other data takes a few dozen rounds at most.
+ */
+#define MAX_MISFIT_ROUNDS 100
+
 typedef struct Job
 {
 	SkDivision division;
@@ -156,21 +162,21 @@ cut_runs(SkDivision *division, uint64_t least_priority, size_t ncuts)
 	}
 }
 
-/* Cuts runs until none has a flaw or there is no more capacity. */
+/* Cuts runs until none has a flaw, or there is no more capacity or no round left. */
 SK_INLINE void
 mend(Job *job, FlawKind kind)
 {
 	SkDivision *division = &job->division;
 	SkRun *runs = division->runs;
 
-	for (bool first_round = true;; first_round = false)
+	for (int round = 0; kind == GAPS || round < MAX_MISFIT_ROUNDS; round++)
 	{
 		size_t nflawed = 0;
 		size_t nworse;
 
 		for (size_t i = 1; i + 1 < division->nruns; i++)
 		{
-			if (first_round || runs[i].flaw.severity == SK_UNEXAMINED ||
+			if (round == 0 || runs[i].flaw.severity == SK_UNEXAMINED ||
 				runs[i + 1].flaw.severity == SK_UNEXAMINED)
 				runs[i].flaw = examine(job, &runs[i], kind);
 			if (runs[i].flaw.severity > 0)
