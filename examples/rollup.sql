@@ -18,7 +18,7 @@ RETURN (pg_control_system()).system_identifier # relation::oid::bigint;
 -- The query, reading other rows in place of its table.
 CREATE FUNCTION rollup.query_over(rows text) RETURNS text STABLE LANGUAGE plpgsql AS $$
 BEGIN
-    RETURN (SELECT format(E'(WITH %I AS (SELECT %s FROM %s) SELECT * FROM (%s\n) AS q)',
+    RETURN (SELECT format('(WITH %I AS (SELECT %s FROM %s) SELECT * FROM (%s) AS q)',
                           table_name, columns, rows, query) FROM definition);
 END $$;
 
@@ -36,24 +36,24 @@ BEGIN
     EXECUTE 'EXPLAIN (VERBOSE, FORMAT JSON) ' || rollup.query_over('queue') INTO plan;
     SET LOCAL sketches.enable_batch_agg TO DEFAULT;
     plan := plan #> '{0, Plan}';
-    IF plan ->> 'Node Type' <> 'Aggregate' OR NOT plan ? 'Group Key' OR plan ? 'Filter'
+    IF plan ->> 'Node Type' <> 'Aggregate' OR plan ->> 'Strategy' = 'Plain' OR plan ?| '{Filter, Grouping Sets}'
        OR plan @? 'strict $.Plans.**."Node Type"
                    ? (!(@ like_regex "^(Sort|Seq Scan|Nested Loop|Function Scan|Memoize)$"))'
        OR plan @? 'strict $.**."Join Type" ? (@ != "Inner")'
        OR jsonb_path_query_array(plan, 'strict $.** ? (exists (@."Relation Name")).Schema') <> to_jsonb(ARRAY[current_schema])
        OR plan::text ~ '\m(now|random|\w+_timestamp)\(\)|CURRENT_(DATE|TIME)|LOCALTIME' THEN
         RAISE 'a rollup needs a plain SELECT ... FROM % ... GROUP BY', (SELECT table_name FROM definition)
-        USING HINT = 'Name the table without its schema, and select each key. Leave other tables, HAVING, '
-                     'ORDER BY, LIMIT, windows and the current time to the queries that read the rollup.';
+        USING HINT = 'Select each key. Leave other tables, HAVING, ORDER BY, LIMIT, ROLLUP, windows '
+                     'and the current time to the queries that read the rollup.';
     END IF;
 
     FOR output IN
         SELECT quote_ident(attname) AS name, format_type(atttypid, atttypmod) AS type, expression,
-               translate(expression, '()', '') IN (SELECT translate(key, '()', '')
-                                                   FROM jsonb_array_elements_text(plan -> 'Group Key') AS key) AS is_key,
+               NOT EXISTS (SELECT FROM regexp_matches(expression, '((?:"[^"]*")+|\w+)\(', 'g') AS called, pg_proc
+                           WHERE prokind = 'a' AND quote_ident(proname) = called[1]) AS is_key,
                CASE WHEN expression ~ '^(count|sum)\((?!DISTINCT )' THEN 'sum'
-                    WHEN expression ~ '^(min|max)\(' THEN left(expression, 3)
-                    WHEN expression ~ '^[\w.]+_agg\((?!DISTINCT )'
+                    WHEN expression ~ '^(min|max|bool_and|bool_or)\(' THEN split_part(expression, '(', 1)
+                    WHEN expression ~ ('^(\w+\.)?' || typname || '(_add|_weighted|_union)?_agg\((?!DISTINCT )')
                     THEN to_regproc(format('%s.%I', typnamespace::regnamespace, typname || '_union_agg'))::text END AS merge
         FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid,
              LATERAL (SELECT plan -> 'Output' ->> attnum - 1) AS planned (expression)
@@ -66,7 +66,7 @@ BEGIN
             outputs := outputs || format('%s(%s)::%s AS %2$s', output.merge, output.name, output.type);
         ELSE
             RAISE 'column % cannot be merged: %', output.name, output.expression
-            USING HINT = 'Keep keys, sketches, count, sum, min and max, without DISTINCT. Compute the rest when reading.';
+            USING HINT = 'Keep keys, sketches, count, sum, min and max, without DISTINCT or a cast. Do the rest when reading.';
         END IF;
     END LOOP;
     RETURN format('SELECT %s FROM (%%s) AS pieces GROUP BY %s', replace(array_to_string(outputs, ', '), '%', '%%'),
@@ -80,8 +80,9 @@ BEGIN
         RETURN rollup.query_over('queue WHERE (rollup_leaf, rollup_day) = ($1, $2) AND NOT rollup_reread');
     ELSIF NOT EXISTS (SELECT FROM leaves WHERE leaves.leaf = query_for.leaf) THEN
         RAISE 'partition % went away before a refresh had read it', leaf
-        USING HINT = format('Attach it again. Or, to keep what was counted so far: '
-                            'DELETE FROM %I.queue WHERE rollup_reread AND rollup_leaf = %s', current_schema, leaf::oid);
+        USING HINT = format('Attach it again. Or, if you had deleted all its events, CALL rollup.give_up(%L, %s, '
+                            'emptied => true). With false, its deleted and changed events go on counting.',
+                            left(current_schema, -length('_rollup')), leaf::oid);
     END IF;
     RETURN rollup.query_over(leaf || CASE WHEN day IS NULL THEN '' ELSE ' WHERE ' || (SELECT in_day FROM definition) END);
 END $$;
@@ -134,7 +135,8 @@ BEGIN
     -- This view tells which columns the query reads, and keeps them from being dropped or retyped.
     EXECUTE format('CREATE VIEW %s.query AS %s', home, query);
     PERFORM set_config('search_path', concat_ws(', ', home, string_agg(quote_ident(schema), ', '), 'pg_temp'), true)
-    FROM unnest(current_schemas(false)) AS schema;
+    FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace, unnest(current_schemas(false) || nspname) AS schema
+    WHERE pg_class.oid = source;
 
     -- Attribute 0 is the whole row. A trigger sees a virtual column as NULL, so reading one is left to fail.
     SELECT string_agg(col, ', '), string_agg('OLD.' || col, ', '), string_agg('NEW.' || col, ', ')
@@ -147,19 +149,19 @@ BEGIN
     FROM pg_attribute WHERE attrelid = 'query'::regclass;
 
     CREATE TABLE definition AS
-    SELECT source, relname AS table_name, columns, rtrim(query, E'; \t\r\n') AS query, outputs, NULL::text AS merge_query,
+    SELECT source, relname AS table_name, columns, rtrim(pg_get_viewdef('query'), ';') AS query, outputs, NULL::text AS merge_query,
            format(in_utc, quote_ident(time_column)) || '::date' AS day_of,
            format('%I BETWEEN %s AND %s', time_column, format(in_utc, $$$2 + time '00:00'$$),
-                  format(in_utc, $$$2 + time '23:59:59.999999'$$)) AS in_day,
-           current_setting('search_path') AS search_path, current_setting('TimeZone') AS time_zone
+                  format(in_utc, $$$2 + time '23:59:59.999999'$$)) AS in_day
     FROM pg_class WHERE oid = source;
     ALTER TABLE definition ADD PRIMARY KEY (source), ADD refreshed timestamptz;
 
     EXECUTE format('CREATE TABLE queue AS SELECT NULL::regclass AS rollup_leaf, NULL::oid AS rollup_oid, NULL::date AS rollup_day,
                     true AS rollup_reread, %s FROM %s WITH NO DATA', columns, source);
-    ALTER TABLE queue ALTER rollup_day SET NOT NULL, ADD rollup_copy bigint DEFAULT rollup.copy_id('queue');
+    ALTER TABLE queue ALTER rollup_day SET NOT NULL, ADD rollup_copy bigint DEFAULT rollup.copy_id('queue'), REPLICA IDENTITY FULL;
     CREATE INDEX ON queue (rollup_leaf, rollup_day);
-    CREATE TABLE parts (rollup_origin text NOT NULL, rollup_day date NOT NULL, LIKE query);
+    CREATE TABLE parts (rollup_origin text NOT NULL, rollup_day date NOT NULL, LIKE query, rollup_leaf regclass);
+    ALTER TABLE parts REPLICA IDENTITY FULL;
     CREATE INDEX ON parts (rollup_day, rollup_origin);
     merging := rollup.merging_query();
     UPDATE definition SET merge_query = merging;
@@ -173,13 +175,14 @@ BEGIN
             END IF;
             IF TG_OP OPERATOR(pg_catalog.<>) 'DELETE' THEN
                 INSERT INTO %1$s.queue VALUES (TG_RELID, TG_RELID, %3$s, false, %5$s);
-            ELSIF pg_catalog.current_setting('rollup.keep_history', true) OPERATOR(pg_catalog.!~*) '^(|off|false)$' THEN
+            ELSIF pg_catalog.current_setting('rollup.keep_history', true) OPERATOR(pg_catalog.!~*) '^(|off|f|false|n|no|0)$' THEN
                 INSERT INTO %1$s.queue VALUES (0, 0, %2$s, false, %4$s);
             END IF;
             RETURN NULL;
         END$$, home, format(in_utc, format('OLD.%I', time_column)), format(in_utc, format('NEW.%I', time_column)),
         old_values, new_values));
-    REVOKE ALL ON FUNCTION enqueue FROM PUBLIC;
+    EXECUTE (SELECT format('REVOKE ALL ON FUNCTION enqueue FROM PUBLIC; GRANT ALL ON FUNCTION enqueue TO %s', relowner::regrole)
+             FROM pg_class WHERE oid = source);
     -- Unlike a statement trigger, a row trigger is copied to every partition, present and future.
     EXECUTE format('CREATE TRIGGER %1$s AFTER INSERT OR UPDATE OR DELETE ON %2$s FOR EACH ROW EXECUTE FUNCTION enqueue();
                     ALTER TABLE %2$s ENABLE ALWAYS TRIGGER %1$s', home, source);
@@ -223,7 +226,8 @@ BEGIN
 
     -- Being STABLE, it shares its caller's snapshot, so a refresh cannot move an event in between.
     CREATE FUNCTION unfolded() RETURNS SETOF query STABLE LANGUAGE plpgsql SECURITY DEFINER
-    SET search_path FROM CURRENT SET TimeZone FROM CURRENT SET row_security = off AS $$
+    SET search_path FROM CURRENT SET TimeZone FROM CURRENT SET DateStyle FROM CURRENT SET IntervalStyle FROM CURRENT
+    SET row_security = off AS $$
     DECLARE
         work record;
     BEGIN
@@ -236,7 +240,8 @@ BEGIN
     -- The last branch only locks the table, so that a partition cannot leave while it is read.
     EXECUTE format('CREATE VIEW %s AS ', result) || format(merging, format('
         SELECT %s FROM parts
-        WHERE NOT EXISTS (SELECT FROM backlog WHERE reread AND origin = rollup_origin AND coalesce(day = rollup_day, true))
+        WHERE (rollup_origin, rollup_day) NOT IN (SELECT origin, day FROM backlog WHERE reread AND (origin, day) IS NOT NULL)
+          AND rollup_origin NOT IN (SELECT origin FROM leaves WHERE NOT adopted AND origin IS NOT NULL)
         UNION ALL SELECT * FROM unfolded()
         UNION ALL SELECT * FROM query WHERE false', outputs));
     PERFORM rollup.check_leaves();
@@ -246,22 +251,21 @@ BEGIN
     PERFORM set_config('search_path', callers_path, true);
 END $define$;
 
--- Commits, and starts the next step of a refresh. During it other refreshes wait, and no leaf can leave.
+-- Commits, and starts a step with the rollup's settings. During it other refreshes wait, and no leaf can leave.
 CREATE PROCEDURE rollup.next_step(name text) LANGUAGE plpgsql AS $$
 BEGIN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    EXECUTE format($q$UPDATE %I.definition SET refreshed = now()
-                      RETURNING set_config('search_path', search_path, true), set_config('TimeZone', time_zone, true)$q$,
-                   name || '_rollup');
-    SET LOCAL row_security = off;
+    PERFORM set_config(option_name, option_value, true) FROM pg_proc, pg_options_to_table(proconfig)
+    WHERE oid = format('%I.unfolded', name || '_rollup')::regproc;
+    UPDATE definition SET refreshed = now();
     EXECUTE format('LOCK %s IN ACCESS SHARE MODE', (SELECT source FROM definition));
 END $$;
 
 -- Asks for each day of a leaf to be read again. Writers wait only for the last statement.
 CREATE PROCEDURE rollup.adopt(leaf regclass, origin text, version text) LANGUAGE plpgsql AS $$
 BEGIN
-    EXECUTE format('WITH asked_before AS (DELETE FROM queue WHERE rollup_leaf = $1 AND rollup_reread)
+    EXECUTE format('WITH rollup_asked AS (DELETE FROM queue WHERE rollup_leaf = $1 AND rollup_reread)
                     INSERT INTO queue SELECT $1, $1, day, true FROM (
                         SELECT DISTINCT %s FROM %s
                         UNION SELECT rollup_day FROM parts WHERE rollup_origin = $2
@@ -273,13 +277,15 @@ BEGIN
 END $$;
 
 -- One statement has one snapshot, so the queue loses exactly the events that the part gains.
+-- A part also names its leaf, for give_up; an older part that has the same OID must stop doing so.
 CREATE PROCEDURE rollup.fold(leaf regclass, day date, reread boolean, origin text) LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE (SELECT format('
-        WITH taken AS (DELETE FROM queue WHERE (rollup_leaf, rollup_day) = ($1, $2) AND ($3 OR NOT rollup_reread)),
-             stored AS (DELETE FROM parts WHERE (rollup_origin, rollup_day) = ($4, $2) RETURNING %s)
-        INSERT INTO parts SELECT $4, $2, * FROM (%s) AS merged', outputs,
-        format(merge_query, 'SELECT * FROM stored WHERE NOT $3 UNION ALL ' || rollup.query_for(leaf, day, reread)))
+        WITH rollup_taken AS (DELETE FROM queue WHERE (rollup_leaf, rollup_day) = ($1, $2) AND ($3 OR NOT rollup_reread)),
+             rollup_stored AS (DELETE FROM parts WHERE (rollup_origin, rollup_day) = ($4, $2) RETURNING %s),
+             rollup_older AS (UPDATE parts SET rollup_leaf = NULL WHERE (rollup_leaf, rollup_day) = ($1, $2) AND rollup_origin <> $4)
+        INSERT INTO parts SELECT $4, $2, *, nullif($1, 0) FROM (%s) AS merged', outputs,
+        format(merge_query, 'SELECT * FROM rollup_stored WHERE NOT $3 UNION ALL ' || rollup.query_for(leaf, day, reread)))
         FROM definition)
     USING leaf, day, reread, origin;
 END $$;
@@ -290,9 +296,9 @@ DECLARE
     work record;
 BEGIN
     CALL rollup.next_step(name);
-    UPDATE doubtful SET rollup_leaf = CASE WHEN rollup_oid = adopted_oid THEN leaf ELSE 0 END,
-                        rollup_oid = leaf, rollup_copy = DEFAULT
-    FROM origins WHERE (leaf, adopted_copy) = (rollup_leaf, rollup_copy);
+    UPDATE doubtful SET rollup_leaf = CASE WHEN rollup_oid = adopted_oid THEN rollup_leaf ELSE 0 END,
+                        rollup_oid = rollup_leaf, rollup_copy = DEFAULT
+    FROM origins WHERE (origins.leaf, adopted_copy) = (rollup_leaf, rollup_copy);
     PERFORM rollup.check_leaves();
     CALL rollup.pin_unread();
     FOR work IN SELECT * FROM leaves WHERE NOT adopted LOOP
@@ -305,13 +311,13 @@ BEGIN
 
     -- The queue is usually empty when autovacuum sees it, and BatchAgg is not chosen for a few rows.
     ANALYZE (SKIP_LOCKED) queue;
-    -- A step that is bound to fail comes last, so that it holds up no other.
-    FOR work IN SELECT *, row_number() OVER () AS step, count(*) OVER () AS steps
+    -- New events come first. A step that is bound to fail comes last, so that it holds up no other.
+    FOR work IN SELECT *, sum(reread::int) OVER (ROWS UNBOUNDED PRECEDING) AS step, sum(reread::int) OVER () AS steps
                 FROM (SELECT * FROM backlog WHERE day IS NOT NULL AND (origin IS NOT NULL OR reread)
-                      ORDER BY reread AND leaf NOT IN (SELECT leaf FROM leaves), day DESC) AS ordered LIMIT max_steps
+                      ORDER BY reread, leaf NOT IN (SELECT leaf FROM leaves), day DESC) AS ordered
     LOOP
-        SELECT bool_or(rollup_reread) INTO work.reread FROM queue WHERE (rollup_leaf, rollup_day) = (work.leaf, work.day);
-        CONTINUE WHEN work.reread IS NULL;
+        EXIT WHEN work.step > max_steps;
+        CONTINUE WHEN NOT EXISTS (SELECT FROM queue WHERE (rollup_leaf, rollup_day, rollup_reread) = (work.leaf, work.day, work.reread));
         CALL rollup.fold(work.leaf, work.day, work.reread, work.origin);
         IF work.reread THEN
             RAISE NOTICE '%: read % from % (step % of %)', name, work.day, work.leaf, work.step, work.steps;
@@ -319,5 +325,16 @@ BEGIN
         CALL rollup.next_step(name);
     END LOOP;
     CALL rollup.pin_unread();
+    COMMIT;
+END $$;
+
+-- Stops waiting for a leaf that went away. If it was emptied first, the days that waited lose their parts.
+CREATE PROCEDURE rollup.give_up(name text, leaf oid, emptied boolean) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL rollup.next_step(name);
+    WITH days AS (SELECT rollup_day FROM queue WHERE rollup_leaf = give_up.leaf AND rollup_reread
+                                              AND rollup_leaf NOT IN (SELECT leaves.leaf FROM leaves)),
+         forgotten AS (DELETE FROM parts WHERE rollup_leaf = give_up.leaf AND rollup_day IN (TABLE days) AND give_up.emptied)
+    DELETE FROM queue WHERE rollup_leaf = give_up.leaf AND rollup_day IN (TABLE days) AND (rollup_reread OR give_up.emptied);
     COMMIT;
 END $$;

@@ -145,7 +145,17 @@ CALL add('events', 3, 10);
 SELECT count(*) FROM daily;
 CALL rollup.refresh('daily');
 SELECT DISTINCT leaf FROM daily_rollup.backlog;
-DELETE FROM daily_rollup.queue WHERE rollup_reread AND rollup_leaf = 'p4'::regclass;
+CALL rollup.give_up('daily', 'p4'::regclass, emptied => false);
+CALL verify();
+SELECT 'p3'::regclass::oid AS p3 \gset
+CALL add('p3', 3, 10);
+SET rollup.keep_history = no;
+CALL remove('p3', 'id % 2 = 0');
+SET rollup.keep_history = 1;
+DELETE FROM p3;
+RESET rollup.keep_history;
+DROP TABLE p3;
+CALL rollup.give_up('daily', :p3, emptied => true);
 CALL verify();
 CREATE UNLOGGED TABLE p6 PARTITION OF events FOR VALUES FROM (start_of(6)) TO (start_of(7));
 SELECT count(*) FROM daily;
@@ -182,7 +192,8 @@ SELECT count(*) FROM daily_rollup.unfolded();
 SET ROLE regress_rollup_owner;
 
 -- A query that pieces cannot answer is refused.
-CREATE TABLE "Odd % table" ("When" date NOT NULL, at timestamp NOT NULL, maybe date, "a%b" int, tags text[]);
+CREATE TABLE "Odd % table" ("When" date NOT NULL, at timestamp NOT NULL, maybe date, "a%b" int, tags text[], leaf theta);
+CREATE AGGREGATE "Odd mean"(int) (SFUNC = int4_avg_accum, STYPE = int8[], FINALFUNC = int8_avg, INITCOND = '{0, 0}');
 CREATE FUNCTION refusal(query text, time_column text DEFAULT 'When') RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
     CALL rollup.define('trial', '"Odd % table"', time_column, replace(query, '@', '"Odd % table"'));
@@ -192,19 +203,23 @@ EXCEPTION WHEN raise_exception THEN
 END $$;
 SELECT query, refusal(query) FROM (VALUES
     ('SELECT at, count(*) FROM @ GROUP BY 1'),
+    ('SELECT at, count(*) FROM recipe.@ GROUP BY 1'),
+    ('SELECT at, "a%b", 1 AS one, bool_or(maybe IS NULL) FROM @ WHERE "a%b" = 7 GROUP BY 1, 2, 3'),
+    ('SELECT "a%b", theta_union_agg(leaf) FROM @ WHERE "a%b" = 7 GROUP BY 1'),
+    ('SELECT at, theta_intersect_agg(leaf) FROM @ GROUP BY 1'),
     ('SELECT at, avg("a%b") FROM @ GROUP BY 1'),
     ('SELECT at, sum("a%b") / count(*) AS mean FROM @ GROUP BY 1'),
     ('SELECT at, count(DISTINCT "a%b") FROM @ GROUP BY 1'),
     ('SELECT at, cms_agg(DISTINCT "a%b") FROM @ GROUP BY 1'),
     ('SELECT at, hll_count(hll_agg("a%b")) FROM @ GROUP BY 1'),
     ('SELECT at, array_agg("a%b") FROM @ GROUP BY 1'),
+    ('SELECT at, "Odd mean"("a%b") FROM @ GROUP BY 1'),
     ('SELECT count(*) FROM @'),
     ('SELECT at, count(*) FROM @ GROUP BY at, maybe'),
     ('SELECT at, count(*) FROM @ GROUP BY ROLLUP (at)'),
     ('SELECT at, count(*) FROM @ GROUP BY 1 HAVING count(*) > 1'),
     ('SELECT at, count(*) FROM @ GROUP BY 1 LIMIT 5'),
     ('SELECT at, sum(count(*)) OVER () FROM @ GROUP BY 1'),
-    ('SELECT at, count(*) FROM recipe.@ GROUP BY 1'),
     ('SELECT at, count(*) FROM @, ledger GROUP BY 1'),
     ('SELECT a.at, count(*) FROM @ AS a, @ AS b GROUP BY 1'),
     ('SELECT at, count(*) FROM (SELECT DISTINCT at, maybe FROM @) AS d GROUP BY 1'),
@@ -231,6 +246,37 @@ CALL rollup.refresh('whole_rows');
 SELECT tag, "n%s", min, bloom_agg @> 9 AND cuckoo_agg @> 9 AS has_9, exphist_count(exphist_agg), theta_count(theta_agg)
 FROM "By tag" ORDER BY 1;
 SELECT "When", hll_count(hll_agg) FROM whole_rows ORDER BY 1;
+
+-- The query means what it meant when it was defined, whoever refreshes it. A key may be named "leaf".
+CREATE TABLE plain (ts timestamptz NOT NULL, leaf int);
+CALL rollup.define('as_defined', 'plain', 'ts', $$
+    SELECT ts::date::text AS day, leaf, count(*) FROM plain WHERE ts <= 'now' GROUP BY 1, 2$$);
+INSERT INTO plain VALUES ('2020-01-05', 1), (now(), 1);
+CALL rollup.refresh('as_defined');
+INSERT INTO plain VALUES ('2020-01-05', 1);
+SET DateStyle = German;
+CALL rollup.refresh('as_defined');
+SET DateStyle = ISO;
+TABLE as_defined;
+
+-- The limit on steps is for days that are read from the table, so new events cannot starve a backfill.
+DELETE FROM plain WHERE ts = '2020-01-05';
+INSERT INTO plain VALUES ('2020-01-01', 1), ('2020-01-09', 1);
+UPDATE plain SET leaf = 2 WHERE ts = '2020-01-01';
+CALL rollup.refresh('as_defined', max_steps => 1);
+SELECT day, reread FROM as_defined_rollup.backlog;
+
+-- A publication of every table stops no refresh, and a superuser's rollup stops no new partition.
+RESET ROLE;
+SET client_min_messages = error;
+CREATE PUBLICATION everything FOR ALL TABLES;
+CALL rollup.refresh('as_defined');
+DROP PUBLICATION everything;
+SET client_min_messages = warning;
+CALL rollup.define('superusers', 'events', 'ts', 'SELECT site, count(*) FROM events GROUP BY 1');
+SET ROLE regress_rollup_owner;
+CREATE TABLE p9 PARTITION OF events FOR VALUES FROM (start_of(9)) TO (start_of(10));
+
 CREATE TABLE heir () INHERITS ("Odd % table");
 CALL rollup.refresh('whole_rows');
 DROP TABLE heir;

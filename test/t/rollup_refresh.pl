@@ -1,17 +1,18 @@
 #!/usr/bin/perl
 # A refresh of examples/rollup.sql uses the plan node, copes with a slow writer and with being
-# stopped, and runs from pg_cron as docs/rollup.md says.
+# stopped, can be read on a standby, and runs from pg_cron as docs/rollup.md says.
 use strict;
 use warnings FATAL => 'all';
 
 use lib 'test/t/lib';
 use Markdown qw(sql_blocks);
 use Migration qw(has_extension);
+use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Sketches qw(start_server);
 use Test::More;
 
-my $node = start_server('main', conf => "max_prepared_transactions = 1\nclient_min_messages = warning");
+my $node = start_server('main', allows_streaming => 1, conf => "max_prepared_transactions = 1\nclient_min_messages = warning");
 
 sub sql { my ($script) = @_; return $node->safe_psql('postgres', $script) }
 
@@ -67,6 +68,16 @@ is(sql(q{SELECT max(day), (SELECT count(*) FROM differences) FROM daily_rollup.b
 	'2026-03-02|0', 'its first step is kept, and the view is right');
 sql(qq{ALTER TABLE daily_rollup.parts DROP CONSTRAINT fails; $refresh; $refresh});
 is_right('retries count nothing twice');
+
+my $standby = PostgreSQL::Test::Cluster->new('standby');
+
+sql(q{CALL add('events', 2, 10); CALL remove('events', 'id % 7 = 2')});
+$node->backup('copy');
+$standby->init_from_backup($node, 'copy', has_streaming => 1);
+$standby->start;
+is($standby->safe_psql('postgres', 'SELECT (SELECT count(*) FROM differences), EXISTS (TABLE daily_rollup.backlog)'),
+	'0|t', 'a standby reads the view, with its backlog');
+$standby->stop;
 
 SKIP:
 {

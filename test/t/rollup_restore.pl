@@ -58,6 +58,12 @@ sql(q{CALL add('events', 1, 10)});
 like(error_of('TABLE daily'), qr/events queued for p1 may be those of a dropped partition/, 'reading waits for a refresh');
 is(sql("$refresh $left_over"), '0|0', 'which keeps the events of both');
 
+sql(qq{CALL remove('p1', 'true'); DROP TABLE p1; CALL rollup.give_up('daily', $oid, emptied => true)});
+is(sql("$refresh $left_over"), '0|0', 'giving up on the second spares the day that it shared with the first');
+sql("CALL attach(1, 10); $refresh");
+move_to_new_server();
+sql($refresh);
+
 # No refresh has seen the new p1, so nothing tells it from the old one.
 sql(q{CALL add('events', 1, 10); DROP TABLE p1; CALL attach(1, 10)});
 move_to_new_server();
