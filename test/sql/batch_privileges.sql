@@ -63,6 +63,31 @@ CALL both_give($$ hll_count(hll_agg(peek(team))) FROM salaries WHERE id > 100 $$
 CALL both_give($$ hll_count(hll_agg(id)), sum(id) FROM salaries $$);
 ROLLBACK;
 
+-- What counts is who opened a cursor, not who fetches from it.
+CREATE FUNCTION private(n integer) RETURNS integer STABLE LANGUAGE plpgsql AS $$ BEGIN RETURN n; END $$;
+REVOKE EXECUTE ON FUNCTION private FROM PUBLIC;
+CREATE FUNCTION open_report(query text, OUT report refcursor) SECURITY DEFINER LANGUAGE plpgsql AS $$
+BEGIN
+    ASSERT is_batched(query);
+    OPEN report FOR EXECUTE 'SELECT ' || query;
+END $$;
+CREATE FUNCTION fetch_from(report refcursor, OUT answer text) LANGUAGE plpgsql AS $$
+BEGIN
+    FETCH report INTO answer;
+EXCEPTION WHEN insufficient_privilege THEN
+    answer := SQLERRM;
+END $$;
+SET ROLE regress_batch_reader;
+SELECT fetch_from(open_report(query)) AS should_be_5, query
+FROM (VALUES ('hll_count(hll_agg(id)) FROM salaries WHERE private(id) <= 5'),
+             ('hll_count(hll_agg(id)) FROM salaries WHERE id <= private(5)'),
+             ('hll_count(hll_agg(private(id) % 5)) FROM salaries'),
+             ('hll_count(hll_agg(n)) FROM (SELECT private(id) % 5 AS n FROM salaries OFFSET 0) AS s'),
+             ('hll_count(hll_agg(n) FILTER (WHERE n <= private(5))) FROM generate_series(1, 100) AS n'),
+             ($$hll_count(hll_agg(date_bin(private(2) * interval '1 h', t, '2000-01-01')))
+                FROM generate_series(timestamp '2000-01-01', '2000-01-01 09:00', '1 min') AS t$$)) AS q (query);
+RESET ROLE;
+
 -- It is an aggregate's owner who must be allowed to call its transition function.
 CREATE FUNCTION plus(integer, integer) RETURNS integer STRICT IMMUTABLE RETURN $1 + $2;
 CREATE AGGREGATE total(integer) (STYPE = integer, SFUNC = plus, COMBINEFUNC = int4pl, PARALLEL = SAFE);

@@ -34,7 +34,7 @@ struct SkExpression
 };
 
 SkColumns *
-sk_make_columns(TupleDesc row_type, ExprContext *econtext)
+sk_make_columns(TupleDesc row_type, const SkEvaluator *evaluator)
 {
 	SkColumns *columns = palloc(sizeof(SkColumns));
 
@@ -42,7 +42,7 @@ sk_make_columns(TupleDesc row_type, ExprContext *econtext)
 	columns->slot = ExecStoreAllNullTuple(
 		MakeSingleTupleTableSlot(CreateTupleDescCopy(row_type), &TTSOpsVirtual));
 	columns->vectors = palloc0(row_type->natts * sizeof(SkVector *));
-	columns->econtext = econtext;
+	columns->evaluator = evaluator;
 	return columns;
 }
 
@@ -89,9 +89,7 @@ sk_compile(SkColumns *columns, Expr *expr)
 	{
 		expression->result = palloc(sizeof(SkVector));
 		memset(expression->result->nulls, true, sizeof(expression->result->nulls));
-
-		/* This also checks that the user may call its functions, whatever evaluates it later. */
-		expression->state = ExecInitExpr(expr, NULL);
+		expression->state = sk_state_of(columns->evaluator, (Node *) expr);
 	}
 	return expression;
 }
@@ -119,7 +117,12 @@ sk_evaluate_fixed(const SkColumns *columns, Node *expr)
 	int16 length;
 	bool by_value;
 
-	fixed.value = sk_evaluate_slot(columns, ExecInitExpr((Expr *) expr, NULL), &fixed.isnull);
+	if (IsA(expr, Const))
+		fixed =
+			(NullableDatum){castNode(Const, expr)->constvalue, castNode(Const, expr)->constisnull};
+	else
+		fixed.value =
+			sk_evaluate_slot(columns, sk_state_of(columns->evaluator, expr), &fixed.isnull);
 	get_typlenbyval(exprType(expr), &length, &by_value);
 
 	/* It outlasts the batch, so nothing may have cause to replace it, or to change it in place. */

@@ -8,8 +8,7 @@
 #ifndef SK_EXPRESSION_H
 #define SK_EXPRESSION_H
 
-#include "nodes/execnodes.h"
-
+#include "pg/batch/evaluator.h"
 #include "pg/batch/vector.h"
 
 /* The columns of one source of rows, which the source fills before it evaluates anything. */
@@ -17,13 +16,16 @@ typedef struct SkColumns
 {
 	SkVector **vectors;   /* by attribute number less one; NULL for those that nothing uses */
 	TupleTableSlot *slot; /* shows one row to PostgreSQL's evaluator */
-	ExprContext *econtext;
+	const SkEvaluator *evaluator;
 } SkColumns;
 
 typedef struct SkExpression SkExpression;
 
-/* These use the current memory context, which must not outlast one scan: parameters can change. */
-extern SkColumns *sk_make_columns(TupleDesc row_type, ExprContext *econtext);
+/*
+ * These use the current memory context, which must not outlast one scan: parameters can
+ * change.  The evaluator must have prepared the expressions.
+ */
+extern SkColumns *sk_make_columns(TupleDesc row_type, const SkEvaluator *evaluator);
 extern SkExpression *sk_compile(SkColumns *columns, Expr *expr);
 extern SkExpression **sk_compile_fields(SkColumns *columns, const SkRows *rows);
 
@@ -45,15 +47,17 @@ extern void sk_evaluate_fields(SkExpression *const *expressions, SkRows *rows);
 /* For kernels: the column that an expression merely passes on, or NULL. */
 extern Var *sk_as_column(Node *expr);
 
-/* For kernels: evaluates an expression without columns, in the current memory context. */
+/* For kernels: evaluates an argument without columns, in the current memory context. */
 extern NullableDatum sk_evaluate_fixed(const SkColumns *columns, Node *expr);
 
 /* For kernels: evaluates an expression for the row that is in the slot. */
 static inline Datum
 sk_evaluate_slot(const SkColumns *columns, ExprState *state, bool *is_null)
 {
-	columns->econtext->ecxt_scantuple = columns->econtext->ecxt_outertuple = columns->slot;
-	return state->evalfunc(state, columns->econtext, is_null);
+	ExprContext *econtext = columns->evaluator->econtext;
+
+	econtext->ecxt_scantuple = econtext->ecxt_outertuple = columns->slot;
+	return state->evalfunc(state, econtext, is_null);
 }
 
 #endif

@@ -25,7 +25,7 @@ struct SkInput
 {
 	PlanState *plan;
 	List *heap_scans;
-	ExprContext *econtext;
+	const SkEvaluator *evaluator;
 	bool at_end;
 
 	/* Each node has its own slot, so under an Append the slot tells which one is speaking. */
@@ -43,13 +43,13 @@ struct SkInput
 };
 
 SkInput *
-sk_start_input(PlanState *plan, List *heap_scans, ExprContext *econtext)
+sk_start_input(PlanState *plan, List *heap_scans, const SkEvaluator *evaluator)
 {
 	SkInput *input = palloc0(sizeof(SkInput));
 
 	input->plan = plan;
 	input->heap_scans = heap_scans;
-	input->econtext = econtext;
+	input->evaluator = evaluator;
 	input->page_context =
 		AllocSetContextCreate(CurrentMemoryContext, "BatchAgg table", ALLOCSET_DEFAULT_SIZES);
 	return input;
@@ -84,7 +84,7 @@ start_page(SkInput *input, const SkRows *rows)
 		MemoryContext caller = MemoryContextSwitchTo(input->page_context);
 
 		MemoryContextReset(input->page_context);
-		input->page_reader = sk_make_page_reader(input->heap_scan, rows, input->econtext);
+		input->page_reader = sk_make_page_reader(input->heap_scan, rows, input->evaluator);
 		input->page_scan = input->heap_scan;
 		MemoryContextSwitchTo(caller);
 	}
@@ -96,7 +96,7 @@ prepare_for_slots(SkInput *input, const SkRows *rows)
 {
 	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(input));
 	TupleDesc row_type = ExecGetResultType(input->plan);
-	SkColumns *columns = sk_make_columns(row_type, input->econtext);
+	SkColumns *columns = sk_make_columns(row_type, input->evaluator);
 
 	input->fields = sk_compile_fields(columns, rows);
 	input->copied = palloc(row_type->natts * sizeof(Copied));

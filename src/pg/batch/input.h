@@ -5,8 +5,7 @@
 #ifndef SK_INPUT_H
 #define SK_INPUT_H
 
-#include "nodes/execnodes.h"
-
+#include "pg/batch/evaluator.h"
 #include "pg/batch/vector.h"
 
 typedef struct SkInput SkInput;
@@ -15,7 +14,7 @@ typedef struct SkInput SkInput;
  * For one scan, in the current memory context.  "heap_scans" come from
  * sk_take_over_heap_scans().
  */
-extern SkInput *sk_start_input(PlanState *plan, List *heap_scans, ExprContext *econtext);
+extern SkInput *sk_start_input(PlanState *plan, List *heap_scans, const SkEvaluator *evaluator);
 
 /* Reads a batch, perhaps of no rows.  False at the end. */
 extern bool sk_read_input(SkInput *input, SkRows *rows);

@@ -34,6 +34,7 @@ typedef struct Run
 typedef struct BatchAggState
 {
 	SkExplainedState base;
+	SkEvaluator *evaluator;
 	List *heap_scans;
 	SkRows rows;
 	SkGroupShape shape;
@@ -70,7 +71,8 @@ begin(CustomScanState *state, EState *estate, int flags)
 	/* Like any hash aggregate, it reads its input once and forwards. */
 	outerPlanState(node) = ExecInitNode(
 		outerPlan(plan), estate, flags & ~(EXEC_FLAG_REWIND | EXEC_FLAG_BACKWARD | EXEC_FLAG_MARK));
-	node->heap_scans = sk_take_over_heap_scans(outerPlanState(node));
+	node->evaluator = sk_make_evaluator(state->ss.ps.ps_ExprContext);
+	node->heap_scans = sk_take_over_heap_scans(outerPlanState(node), node->evaluator);
 
 	foreach (cell, outputs)
 		if (!IsA(lfirst(cell), Aggref))
@@ -83,10 +85,8 @@ begin(CustomScanState *state, EState *estate, int flags)
 	foreach (cell, calls)
 		add_aggregate(node, lfirst_node(Aggref, cell), calls);
 
-	/* As in any plan, a function that the user may not call is refused even if no row comes. */
 	for (int i = 0; i < node->rows.nfields; i++)
-		if (!IsA(node->rows.fields[i].expr, Var))
-			ExecInitExpr(node->rows.fields[i].expr, NULL);
+		sk_prepare_expression(node->evaluator, (Node *) node->rows.fields[i].expr);
 	node->rows.vectors = palloc(node->rows.nfields * sizeof(SkVector *));
 	node->rows.context = state->ss.ps.ps_ExprContext->ecxt_per_tuple_memory;
 }
@@ -115,8 +115,7 @@ start_run(BatchAggState *node)
 
 	node->run = palloc0(sizeof(Run));
 	node->run->context = context;
-	node->run->input =
-		sk_start_input(outerPlanState(node), node->heap_scans, state->ps_ExprContext);
+	node->run->input = sk_start_input(outerPlanState(node), node->heap_scans, node->evaluator);
 	node->run->spill = sk_make_spill(&node->rows);
 	node->rows.limit = FIRST_BATCH_ROWS;
 	MemoryContextSwitchTo(caller);

@@ -97,8 +97,19 @@ disarm(PlanState *node)
 													node->ps_ResultTupleSlot, NULL, NULL);
 }
 
+static void
+prepare_expressions(const Plan *plan, SkEvaluator *evaluator)
+{
+	ListCell *cell;
+
+	foreach (cell, list_concat_copy(index_conditions(plan), plan->qual))
+		sk_prepare_expression(evaluator, lfirst(cell));
+	foreach (cell, plan->targetlist)
+		sk_prepare_expression(evaluator, (Node *) lfirst_node(TargetEntry, cell)->expr);
+}
+
 static List *
-take_over(PlanState *node, List *appends)
+take_over(PlanState *node, List *appends, SkEvaluator *evaluator)
 {
 	List *scans = NIL;
 
@@ -108,7 +119,7 @@ take_over(PlanState *node, List *appends)
 
 		appends = lappend(list_copy(appends), append);
 		for (int i = 0; i < append->as_nplans; i++)
-			scans = list_concat(scans, take_over(append->appendplans[i], appends));
+			scans = list_concat(scans, take_over(append->appendplans[i], appends, evaluator));
 	}
 	else if (can_take_over(node))
 	{
@@ -116,15 +127,16 @@ take_over(PlanState *node, List *appends)
 
 		*scan = (SkHeapScan){(ScanState *) node, appends};
 		disarm(node);
+		prepare_expressions(node->plan, evaluator);
 		scans = list_make1(scan);
 	}
 	return scans;
 }
 
 List *
-sk_take_over_heap_scans(PlanState *plan)
+sk_take_over_heap_scans(PlanState *plan, SkEvaluator *evaluator)
 {
-	return take_over(plan, NIL);
+	return take_over(plan, NIL, evaluator);
 }
 
 SkHeapScan *
@@ -158,7 +170,7 @@ static SkColumns *
 compile_outputs(SkPageReader *reader, SkColumns *columns)
 {
 	PlanState *node = &reader->scan->node->ps;
-	SkColumns *returned = sk_make_columns(ExecGetResultType(node), columns->econtext);
+	SkColumns *returned = sk_make_columns(ExecGetResultType(node), columns->evaluator);
 	ListCell *cell;
 
 	foreach (cell, node->plan->targetlist)
@@ -172,12 +184,12 @@ compile_outputs(SkPageReader *reader, SkColumns *columns)
 }
 
 SkPageReader *
-sk_make_page_reader(SkHeapScan *scan, const SkRows *rows, ExprContext *econtext)
+sk_make_page_reader(SkHeapScan *scan, const SkRows *rows, const SkEvaluator *evaluator)
 {
 	SkPageReader *reader = palloc0(sizeof(SkPageReader));
 	Plan *plan = scan->node->ps.plan;
 	TupleDesc row_type = RelationGetDescr(scan->node->ss_currentRelation);
-	SkColumns *columns = sk_make_columns(row_type, econtext);
+	SkColumns *columns = sk_make_columns(row_type, evaluator);
 	Bitmapset *tested = sk_columns_in((Node *) list_make2(index_conditions(plan), plan->qual));
 	Bitmapset *used = sk_columns_in((Node *) plan->targetlist);
 

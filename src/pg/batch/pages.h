@@ -10,14 +10,16 @@
 #ifndef SK_PAGES_H
 #define SK_PAGES_H
 
-#include "nodes/execnodes.h"
-
+#include "pg/batch/evaluator.h"
 #include "pg/batch/vector.h"
 
 typedef struct SkHeapScan SkHeapScan;
 
-/* The scans that can be read this way: the plan itself, or those under its Append nodes. */
-extern List *sk_take_over_heap_scans(PlanState *plan);
+/*
+ * The scans that can be read this way: the plan itself, or those under its Append nodes.
+ * Their expressions are prepared.
+ */
+extern List *sk_take_over_heap_scans(PlanState *plan, SkEvaluator *evaluator);
 
 /* The scan that returned this slot, or NULL.  The slot's contents mean nothing. */
 extern SkHeapScan *sk_heap_scan_of(List *scans, const TupleTableSlot *slot);
@@ -26,7 +28,7 @@ typedef struct SkPageReader SkPageReader;
 
 /* Compiles the scan's conditions and the fields, in the current memory context. */
 extern SkPageReader *sk_make_page_reader(SkHeapScan *scan, const SkRows *rows,
-										 ExprContext *econtext);
+										 const SkEvaluator *evaluator);
 
 /* To be called when the scan has returned a slot. */
 extern void sk_start_page(SkPageReader *reader);

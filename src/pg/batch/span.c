@@ -145,14 +145,11 @@ is_bucket_call(const SkColumns *columns, const FuncExpr *call, SkGrid *grid)
 bool
 sk_find_grid(const SkColumns *columns, Node *expr, SkGrid *grid)
 {
-	List *arguments = IsA(expr, FuncExpr) ? castNode(FuncExpr, expr)->args
-					  : IsA(expr, OpExpr) ? castNode(OpExpr, expr)->args
-										  : NIL;
 	ListCell *cell;
 
 	if (IsA(expr, FuncExpr) && is_bucket_call(columns, castNode(FuncExpr, expr), grid))
 		return true;
-	foreach (cell, arguments)
+	foreach (cell, sk_call_arguments(expr))
 		if (contain_var_clause(lfirst(cell)))
 			return sk_find_grid(columns, lfirst(cell), grid);
 	return false;
