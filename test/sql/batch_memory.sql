@@ -63,7 +63,25 @@ SELECT item, source, outcome.*
 FROM (VALUES ('body', 'documents'),
              ('md5(lower(body))', 'documents'),
              ('id', $$documents WHERE body <> '1'$$),
+             ($$repeat('x', 1000000) || id$$, 'documents WHERE id > 3000'),
              ('body', '(TABLE documents OFFSET 0) AS d'),
              ('body', 'documents GROUP BY CASE WHEN id > 2500 THEN 0 ELSE 1 + id % 400 END')) AS q (item, source),
      pg_temp.stays_small(item, source) AS outcome;
+
+-- Batches grow though no row passes: the first condition gets far ahead of the second.
+CREATE FUNCTION pg_temp.note(id integer) RETURNS boolean STABLE COST 0.001 LANGUAGE plpgsql
+AS $$ BEGIN RETURN set_config('regress.latest', id::text, true) IS NOT NULL; END $$;
+SELECT hll_count(hll_agg(id)) > 0 AS has_long_batches
+FROM documents WHERE pg_temp.note(id) AND current_setting('regress.latest')::integer - id > 100;
 DROP TABLE documents;
+
+-- PostgreSQL keeps the hash table of a long IN list until the query ends, so a rescan must not make another.
+CREATE TABLE few AS SELECT generate_series(1, 20) AS id;
+ANALYZE few;
+SELECT place, is_batched(query), rows_of(query) AS stays_small
+FROM (SELECT string_agg(n::text, ',') FROM generate_series(1, 5000) AS n) AS l (list),
+     (VALUES ('hll_agg(id) FROM few WHERE id + turn IN (%s)'),
+             ('hll_agg(id) FILTER (WHERE id + turn IN (%s)) FROM few')) AS p (place),
+     format('max(used) - min(used) < 5 AND count(s) = 100 FROM (SELECT (SELECT %s) AS s, pg_temp.megabytes() AS used
+             FROM generate_series(1, 100) AS turn OFFSET 0) AS turns', format(place, list)) AS query;
+DROP TABLE few;

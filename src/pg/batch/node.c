@@ -16,9 +16,6 @@
 #include "pg/batch/pages.h"
 #include "pg/batch/spill.h"
 
-/* Batches start this short, and grow for as long as their values fit. */
-#define FIRST_BATCH_ROWS 4
-
 /* One scan of the node.  A rescan starts another, since any parameter may have changed. */
 typedef struct Run
 {
@@ -117,7 +114,7 @@ start_run(BatchAggState *node)
 	node->run->context = context;
 	node->run->input = sk_start_input(outerPlanState(node), node->heap_scans, node->evaluator);
 	node->run->spill = sk_make_spill(&node->rows);
-	node->rows.limit = FIRST_BATCH_ROWS;
+	node->rows.limit = SK_FIRST_BATCH_ROWS;
 	MemoryContextSwitchTo(caller);
 	start_pass(node);
 }
@@ -131,18 +128,6 @@ end_run(BatchAggState *node)
 	sk_free_groups(node->run->groups);
 	MemoryContextDelete(node->run->context);
 	node->run = NULL;
-}
-
-/* The sources know the size of stored values, but an expression can make ones of any size. */
-static void
-adjust_batch_limit(SkRows *rows)
-{
-	size_t used = MemoryContextMemAllocated(rows->context, false);
-
-	if (used > SK_BATCH_BYTES)
-		rows->limit = (int) Max(Min(rows->limit / 2, rows->limit * SK_BATCH_BYTES / used), 1);
-	else if (rows->count >= rows->limit / 2)
-		rows->limit = Min(2 * rows->limit, SK_BATCH_ROWS);
 }
 
 static size_t
@@ -170,7 +155,7 @@ aggregate_batch(BatchAggState *node)
 		node->base.counts.spilled_rows += sk_spill_rows(run->spill, rows, hashes, groups);
 	foreach (cell, node->aggregates)
 		sk_advance(lfirst(cell), rows, groups);
-	adjust_batch_limit(rows);
+	rows->limit = sk_next_limit(rows->limit, rows->count, rows->context);
 
 	/* Measuring visits every cohort, which is too much for each of many short batches. */
 	run->unmeasured_rows += rows->count;

@@ -47,10 +47,15 @@ struct SkPageReader
 
 	HeapTupleHeader tuples[SK_BATCH_ROWS];
 	int ntuples;
-	int nread;
 	bool needs_recheck;
-	SkVector passing; /* all true, but NULL for a row that has failed a condition */
 	const char *page;
+
+	/* The conditions have their own limit, since the batch's grows only with rows that pass. */
+	int test_limit;
+	int ntested;
+	SkVector passing;        /* all true, but NULL for a row that has failed a condition */
+	HeapTupleHeader *passed; /* those that wait for a batch */
+	int npassed;
 };
 
 static List *
@@ -154,6 +159,13 @@ sk_heap_scan_of(List *scans, const TupleTableSlot *slot)
 	return NULL;
 }
 
+/* The slot keeps it pinned, whereas another session's ALTER TABLE can replace the table's. */
+static TupleDesc
+row_type_of(const SkHeapScan *scan)
+{
+	return scan->node->ss_ScanTupleSlot->tts_tupleDescriptor;
+}
+
 static List *
 compile_conditions(List *clauses, SkColumns *columns)
 {
@@ -188,12 +200,13 @@ sk_make_page_reader(SkHeapScan *scan, const SkRows *rows, const SkEvaluator *eva
 {
 	SkPageReader *reader = palloc0(sizeof(SkPageReader));
 	Plan *plan = scan->node->ps.plan;
-	TupleDesc row_type = RelationGetDescr(scan->node->ss_currentRelation);
+	TupleDesc row_type = row_type_of(scan);
 	SkColumns *columns = sk_make_columns(row_type, evaluator);
 	Bitmapset *tested = sk_columns_in((Node *) list_make2(index_conditions(plan), plan->qual));
 	Bitmapset *used = sk_columns_in((Node *) plan->targetlist);
 
 	reader->scan = scan;
+	reader->test_limit = SK_FIRST_BATCH_ROWS;
 	for (int row = 0; row < SK_BATCH_ROWS; row++)
 		reader->passing.values[row] = BoolGetDatum(true);
 	reader->rechecks = compile_conditions(index_conditions(plan), columns);
@@ -264,7 +277,7 @@ sk_start_page(SkPageReader *reader)
 	int first = (int) heap->rs_cindex - is_bitmap;
 
 	/* The page stays pinned, and its tuples in place, until the node is called again. */
-	reader->nread = 0;
+	reader->ntested = 0;
 	reader->ntuples = (int) heap->rs_ntuples - first;
 	for (int i = 0; i < reader->ntuples; i++)
 	{
@@ -320,10 +333,9 @@ apply_conditions(List *conditions, int count, int npassing, SkVector *passing)
 	return npassing;
 }
 
-/* Leaves the outputs' columns holding just the rows that pass. */
+/* Moves the rows that pass to the front: of the outputs' columns, or else of "tuples". */
 static void
-keep_passing(const SkPageReader *reader, HeapTupleHeader *tuples, int count,
-			 const SkVector *passing)
+keep_passing(const SkPageReader *reader, HeapTupleHeader *tuples, int count, bool in_columns)
 {
 	int kept[SK_BATCH_ROWS];
 	int nkept = 0;
@@ -332,13 +344,12 @@ keep_passing(const SkPageReader *reader, HeapTupleHeader *tuples, int count,
 	for (int row = 0; row < count; row++)
 	{
 		kept[nkept] = row;
-		nkept += !passing->nulls[row];
+		nkept += !reader->passing.nulls[row];
 	}
-	if (!reader->most_pass)
+	if (!in_columns)
 	{
 		for (int i = 0; i < nkept; i++)
 			tuples[i] = tuples[kept[i]];
-		sk_deform(reader->for_outputs, tuples, nkept);
 		return;
 	}
 
@@ -358,7 +369,7 @@ keep_passing(const SkPageReader *reader, HeapTupleHeader *tuples, int count,
 static int
 count_fitting(const SkPageReader *reader, const HeapTupleHeader *tuples, int count)
 {
-	TupleDesc row_type = RelationGetDescr(reader->scan->node->ss_currentRelation);
+	TupleDesc row_type = row_type_of(reader->scan);
 	size_t size = 0;
 	ListCell *cell;
 
@@ -380,32 +391,51 @@ count_fitting(const SkPageReader *reader, const HeapTupleHeader *tuples, int cou
 	return count;
 }
 
-bool
-sk_read_page(SkPageReader *reader, SkRows *rows)
+/* Finds which of the next tuples pass.  True if that has also filled the outputs' columns. */
+static bool
+test_tuples(SkPageReader *reader, const SkRows *rows)
 {
-	HeapTupleHeader *tuples = reader->tuples + reader->nread;
-	int count = Min(reader->ntuples - reader->nread, rows->limit);
+	HeapTupleHeader *tuples = reader->tuples + reader->ntested;
+	int count = Min(reader->ntuples - reader->ntested, reader->test_limit);
 	SkVector *passing = &reader->passing;
-	ListCell *cell;
 
-	if (count == 0)
-		return false;
 	if (reader->toastable != NIL)
 		count = count_fitting(reader, tuples, count);
-	reader->nread += count;
+	reader->ntested += count;
 	memset(passing->nulls, false, count * sizeof(bool));
 	sk_deform(reader->most_pass ? reader->for_both : reader->for_conditions, tuples, count);
 
 	int matching =
 		apply_conditions(reader->needs_recheck ? reader->rechecks : NIL, count, count, passing);
+	int npassed = apply_conditions(reader->filters, count, matching, passing);
+	bool has_outputs = reader->most_pass && npassed <= rows->limit;
 
-	rows->count = apply_conditions(reader->filters, count, matching, passing);
-	if (rows->count < count || !reader->most_pass)
-		keep_passing(reader, tuples, count, passing);
-	reader->most_pass = 2 * rows->count >= count;
+	if (npassed < count)
+		keep_passing(reader, tuples, count, has_outputs);
+	reader->passed = tuples;
+	reader->npassed = npassed;
+	reader->most_pass = 2 * npassed >= count;
+	reader->test_limit = sk_next_limit(reader->test_limit, count, rows->context);
 	InstrCountFiltered2(reader->scan->node, count - matching);
-	InstrCountFiltered1(reader->scan->node, matching - rows->count);
-	count_returned(reader->scan, rows->count);
+	InstrCountFiltered1(reader->scan->node, matching - npassed);
+	count_returned(reader->scan, npassed);
+	return has_outputs;
+}
+
+bool
+sk_read_page(SkPageReader *reader, SkRows *rows)
+{
+	if (reader->npassed == 0 && reader->ntested == reader->ntuples)
+		return false;
+
+	bool has_outputs = reader->npassed == 0 && test_tuples(reader, rows);
+	ListCell *cell;
+
+	rows->count = Min(reader->npassed, rows->limit);
+	if (!has_outputs)
+		sk_deform(reader->for_outputs, reader->passed, rows->count);
+	reader->passed += rows->count;
+	reader->npassed -= rows->count;
 
 	foreach (cell, reader->outputs)
 		sk_evaluate(lfirst(cell), rows->count, NULL);

@@ -8,9 +8,13 @@
 #include "access/detoast.h"
 #include "access/htup_details.h"
 #include "nodes/primnodes.h"
+#include "utils/memutils.h"
 
 /* A batch can take a whole heap page. */
 #define SK_BATCH_ROWS ((int) MaxHeapTuplesPerPage)
+
+/* Batches start this short, and grow for as long as their values fit. */
+#define SK_FIRST_BATCH_ROWS 4
 
 /* A batch holds all its values at once, so it ends with the row that takes them past this. */
 #define SK_BATCH_BYTES ((size_t) 256 * 1024)
@@ -50,6 +54,20 @@ static inline size_t
 sk_detoasted_size(Datum value, bool is_null, int length)
 {
 	return is_null || length != -1 ? 0 : toast_raw_datum_size(value);
+}
+
+/*
+ * The most rows to take next, after "count" have left their values in "context".  The
+ * sources know the size of stored values, but an expression can make ones of any size.
+ */
+static inline int
+sk_next_limit(int limit, int count, MemoryContext context)
+{
+	size_t used = MemoryContextMemAllocated(context, false);
+
+	if (used > SK_BATCH_BYTES)
+		return (int) Max(Min(limit / 2, limit * SK_BATCH_BYTES / used), 1);
+	return count >= limit / 2 ? Min(2 * limit, SK_BATCH_ROWS) : limit;
 }
 
 /* As in WHERE, NULL is not true.  Without a vector, every row passes. */
