@@ -68,6 +68,10 @@ FROM (VALUES ('body', 'documents'),
              ('body', 'documents GROUP BY CASE WHEN id > 2500 THEN 0 ELSE 1 + id % 400 END')) AS q (item, source),
      pg_temp.stays_small(item, source) AS outcome;
 
+-- A large value that a join repeats in every row is not copied.
+SELECT * FROM pg_temp.stays_small('octet_length(large)', $$(SELECT repeat('x', (SELECT 10000000)) OFFSET 0) AS l (large)
+                                                          LEFT JOIN documents ON id > 3000$$);
+
 -- Batches grow though no row passes: the first condition gets far ahead of the second.
 CREATE FUNCTION pg_temp.note(id integer) RETURNS boolean STABLE COST 0.001 LANGUAGE plpgsql
 AS $$ BEGIN RETURN set_config('regress.latest', id::text, true) IS NOT NULL; END $$;

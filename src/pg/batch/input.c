@@ -6,11 +6,15 @@
 
 #include "executor/executor.h"
 #include "utils/datum.h"
+#include "utils/expandeddatum.h"
 #include "utils/memutils.h"
 
 #include "pg/batch/expression.h"
 #include "pg/batch/input.h"
 #include "pg/batch/pages.h"
+
+/* Copying this much takes about as long as a batch of one row. */
+#define MAX_COPIED_SIZE ((size_t) 8 * 1024)
 
 /* A column of the plan's rows that some field needs. */
 typedef struct Copied
@@ -108,13 +112,17 @@ prepare_for_slots(SkInput *input, const SkRows *rows)
 	MemoryContextSwitchTo(caller);
 }
 
-/* A slot's values last only until the plan is called again.  Returns their detoasted size. */
-static inline size_t
-copy_slot(const SkInput *input, SkRows *rows)
+/*
+ * A slot's values last only until the plan is called again, so they are copied.  But a
+ * join can repeat a large one in every row, and it is cheaper to end the batch with that.
+ * Adds their detoasted size to "size", and returns whether another row may follow.
+ */
+static inline bool
+copy_slot(const SkInput *input, SkRows *rows, size_t *size)
 {
 	TupleTableSlot *slot = input->slot;
 	int row = rows->count++;
-	size_t size = 0;
+	bool all_copied = true;
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
 	slot_getallattrs(slot);
@@ -122,14 +130,21 @@ copy_slot(const SkInput *input, SkRows *rows)
 	{
 		Datum value = slot->tts_values[copied->column];
 		bool is_null = slot->tts_isnull[copied->column];
+		size_t value_size = sk_detoasted_size(value, is_null, copied->length);
 
-		copied->vector->values[row] =
-			copied->by_value || is_null ? value : datumCopy(value, false, copied->length);
+		if (value_size > MAX_COPIED_SIZE && !VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(value)))
+		{
+			value = MakeExpandedObjectReadOnly(value, false, copied->length);
+			all_copied = false;
+		}
+		else if (!copied->by_value && !is_null)
+			value = datumCopy(value, false, copied->length);
+		copied->vector->values[row] = value;
 		copied->vector->nulls[row] = is_null;
-		size += sk_detoasted_size(value, is_null, copied->length);
+		*size += value_size;
 	}
 	MemoryContextSwitchTo(caller);
-	return size;
+	return all_copied && *size <= SK_BATCH_BYTES && rows->count < rows->limit;
 }
 
 static void
@@ -138,18 +153,16 @@ read_slots(SkInput *input, SkRows *rows)
 	if (input->fields == NULL)
 		prepare_for_slots(input, rows);
 
+	size_t size = 0;
+
 	rows->count = 0;
-
-	size_t size = copy_slot(input, rows);
-
-	while (rows->count < rows->limit && size <= SK_BATCH_BYTES && next_slot(input))
+	while (copy_slot(input, rows, &size) && next_slot(input))
 	{
 		if (input->heap_scan)
 		{
 			input->slot_is_waiting = true;
 			break;
 		}
-		size += copy_slot(input, rows);
 	}
 
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
