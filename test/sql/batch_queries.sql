@@ -26,6 +26,10 @@ CALL both_give($$ hll_count(hll_agg(y) FILTER (WHERE x <> 0))
 -- An array that a subquery has built in memory is not changed in place by one of its readers.
 CALL both_give($$ hll_count(hll_agg(a || 9)), max(a) FROM (SELECT ARRAY[key] || x AS a FROM t OFFSET 0) AS t $$);
 
+-- Nor is a long one, which a batch does not copy, when long and short ones come by slot.
+CALL both_give($$ hll_count(hll_agg(a || 9)), sum(cardinality(a)), cardinality(max(a)), hll_count(hll_agg(a))
+                  FROM (SELECT array_fill(key, ARRAY[x * 1000]) || n AS a FROM t, generate_series(1, 2) AS n OFFSET 0) AS t $$);
+
 -- A weight is used, be it fixed or not, and a negative one is refused in any row, with or without an item.
 CALL both_give($$ cms_total(cms_weighted_agg(id, 3)), topk_total(topk_weighted_agg(id, 3, 5)),
                   tdigest_count(tdigest_weighted_agg(id, x)), exphist_count(exphist_weighted_agg(id, nullif(x, 4))) FROM t $$);
@@ -67,6 +71,20 @@ SET enable_seqscan = off;
 SET enable_indexscan = off;
 CALL both_give($$ hll_count(hll_agg(1)), count(*) FROM t WHERE id <= 500 $$);
 RESET enable_seqscan;
+
+-- An index's condition is checked once for each row.
+CREATE FUNCTION noted(id integer) RETURNS integer IMMUTABLE LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE NOTICE 'checked %', id;
+    RETURN id;
+END $$;
+SET client_min_messages = warning;
+CREATE INDEX noted_index ON t USING hash (noted(id));
+RESET client_min_messages;
+SET enable_seqscan = off;
+CALL both_give($$ hll_count(hll_agg(x)) FROM t WHERE noted(id) = ANY ('{7, 500}') $$);
+RESET enable_seqscan;
+DROP INDEX noted_index;
 
 -- A volatile condition is called once for each row, even if it reads no column.
 CREATE SEQUENCE calls;

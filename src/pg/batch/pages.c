@@ -100,6 +100,8 @@ disarm(PlanState *node)
 	if (node->ps_ProjInfo)
 		node->ps_ProjInfo = ExecBuildProjectionInfo(NIL, node->ps_ExprContext,
 													node->ps_ResultTupleSlot, NULL, NULL);
+	if (IsA(node, BitmapHeapScanState))
+		castNode(BitmapHeapScanState, node)->bitmapqualorig = NULL;
 }
 
 static void
