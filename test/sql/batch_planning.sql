@@ -11,6 +11,22 @@ SET sketches.enable_batch_agg = off;
 SELECT is_batched('hll_agg(item) FROM events') AS turned_off;
 RESET sketches.enable_batch_agg;
 
+-- The first few groups come quicker from an index, also when the LIMIT stands outside a view.
+CREATE TABLE visits AS SELECT n / 100 AS day, n AS visitor FROM generate_series(1, 20000) AS n;
+CREATE INDEX ON visits (day);
+ANALYZE visits;
+CREATE VIEW daily AS SELECT day, hll_count(hll_agg(visitor)) AS visitors FROM visits GROUP BY day;
+SELECT query, is_batched(query)
+FROM (VALUES ('* FROM daily ORDER BY day'),
+             ('* FROM daily ORDER BY visitors LIMIT 3'),
+             ('* FROM daily ORDER BY day LIMIT 3'),
+             ('*, lag(visitors) OVER (ORDER BY day) FROM daily ORDER BY day LIMIT 3'),
+             ('* FROM (TABLE daily UNION ALL TABLE daily) AS d ORDER BY day LIMIT 3'),
+             ('* FROM (SELECT day, hll_agg(visitor) FROM visits GROUP BY 1 ORDER BY 1) AS d ORDER BY day LIMIT 3'))
+     AS q (query);
+DROP VIEW daily;
+DROP TABLE visits;
+
 -- A query level without our aggregates gets the same plan, at the same cost.
 CALL favor_batching();
 CREATE FUNCTION pg_temp.unbatched_plan(statement text) RETURNS jsonb SET sketches.enable_batch_agg = off

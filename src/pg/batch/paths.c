@@ -207,11 +207,25 @@ add_finalized(const SkGrouping *grouping, Path *path, bool is_partial)
 	add_path(rel, path);
 }
 
+/*
+ * A subquery is seldom told of a LIMIT outside it, and then keeps only the cheapest path in
+ * each order.  Ours must not push out one that can stop after a few groups, as an index's can.
+ */
+static void
+keep_quick_starts(PlannerInfo *root)
+{
+	if (root->parent_root == NULL || root->parent_root->tuple_fraction <= 0)
+		return;
+	for (UpperRelationKind stage = UPPERREL_GROUP_AGG; stage <= UPPERREL_FINAL; stage++)
+		fetch_upper_rel(root, stage, NULL)->consider_startup = true;
+}
+
 void
 sk_add_batch_paths(const SkGrouping *grouping)
 {
 	RelOptInfo *input_rel = grouping->input_rel;
 
+	keep_quick_starts(grouping->root);
 	add_finalized(grouping, batch_path(grouping, input_rel->cheapest_total_path), false);
 	if (grouping->output_rel->consider_parallel && input_rel->partial_pathlist != NIL)
 		add_finalized(grouping, batch_path(grouping, linitial(input_rel->partial_pathlist)), true);
