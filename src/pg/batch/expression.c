@@ -87,7 +87,8 @@ sk_compile(SkColumns *columns, Expr *expr)
 		expression->result = columns->vectors[expression->used[0]];
 	else
 	{
-		expression->result = palloc(sizeof(SkVector));
+		/* Loops without branches read the value of a NULL too. */
+		expression->result = palloc0(sizeof(SkVector));
 		memset(expression->result->nulls, true, sizeof(expression->result->nulls));
 		expression->state = sk_state_of(columns->evaluator, (Node *) expr);
 	}
