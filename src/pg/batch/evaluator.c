@@ -8,6 +8,7 @@
 #include "optimizer/optimizer.h"
 #include "utils/hsearch.h"
 
+#include "pg/base/arguments.h"
 #include "pg/batch/evaluator.h"
 
 typedef struct Entry
@@ -27,14 +28,6 @@ sk_make_evaluator(ExprContext *econtext)
 	evaluator->states =
 		hash_create("BatchAgg expressions", 16, &shape, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
 	return evaluator;
-}
-
-List *
-sk_call_arguments(Node *expr)
-{
-	return IsA(expr, FuncExpr) ? castNode(FuncExpr, expr)->args
-		   : IsA(expr, OpExpr) ? castNode(OpExpr, expr)->args
-							   : NIL;
 }
 
 static void

@@ -27,7 +27,4 @@ extern void sk_prepare_expression(SkEvaluator *evaluator, Node *expr);
  */
 extern ExprState *sk_state_of(const SkEvaluator *evaluator, Node *expr);
 
-/* NIL unless it is a call of a function or an operator. */
-extern List *sk_call_arguments(Node *expr);
-
 #endif

@@ -17,6 +17,7 @@
 #include "utils/fmgroids.h"
 #include "utils/timestamp.h"
 
+#include "pg/base/arguments.h"
 #include "pg/batch/span.h"
 
 /* Some 2,700 years.  Times and steps within this are far from any overflow. */

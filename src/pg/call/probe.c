@@ -4,10 +4,10 @@
  */
 #include "postgres.h"
 
-#include "nodes/primnodes.h"
 #include "utils/lsyscache.h"
 
 #include "core/base/host.h"
+#include "pg/base/arguments.h"
 #include "pg/call/datum.h"
 #include "pg/call/elements.h"
 #include "pg/call/probe.h"
@@ -17,12 +17,8 @@ static bool
 is_plain_constant(FunctionCallInfo fcinfo)
 {
 	Node *call = fcinfo->flinfo->fn_expr;
-	List *arguments = NIL;
+	List *arguments = call ? sk_call_arguments(call) : NIL;
 
-	if (call && IsA(call, FuncExpr))
-		arguments = castNode(FuncExpr, call)->args;
-	else if (call && IsA(call, OpExpr))
-		arguments = castNode(OpExpr, call)->args;
 	return arguments != NIL && IsA(linitial(arguments), Const) &&
 		   !VARATT_IS_EXTENDED(PG_GETARG_POINTER(0));
 }

@@ -28,6 +28,7 @@
 #include "utils/syscache.h"
 #include "utils/typcache.h"
 
+#include "pg/base/arguments.h"
 #include "pg/base/catalog.h"
 
 static bool type_has_enum(Oid type);
@@ -184,15 +185,12 @@ is_item_function(Oid function, void *context)
 	return sk_function_is(get_func_support(function), "sk_item_support");
 }
 
-/* NIL if the node is not a call. */
+/* Here "@> ANY" counts as a call too. */
 static List *
 arguments_of(Node *node)
 {
-	if (IsA(node, FuncExpr))
-		return castNode(FuncExpr, node)->args;
-	if (IsA(node, OpExpr))
-		return castNode(OpExpr, node)->args;
-	return IsA(node, ScalarArrayOpExpr) ? castNode(ScalarArrayOpExpr, node)->args : NIL;
+	return IsA(node, ScalarArrayOpExpr) ? castNode(ScalarArrayOpExpr, node)->args
+										: sk_call_arguments(node);
 }
 
 static bool
