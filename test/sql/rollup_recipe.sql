@@ -261,7 +261,7 @@ TABLE as_defined;
 
 -- The limit on steps is for days that are read from the table, so new events cannot starve a backfill.
 DELETE FROM plain WHERE ts = '2020-01-05';
-INSERT INTO plain VALUES ('2020-01-01', 1), ('2020-01-09', 1);
+INSERT INTO plain VALUES ('2019-12-01', 1), ('2020-01-01', 1), ('2020-01-09', 1);
 UPDATE plain SET leaf = 2 WHERE ts = '2020-01-01';
 CALL rollup.refresh('as_defined', max_steps => 1);
 SELECT day, reread FROM as_defined_rollup.backlog;
