@@ -290,7 +290,7 @@ BEGIN
     USING leaf, day, reread, origin;
 END $$;
 
--- Works off the backlog, newest day first, and commits after each step. Stop it whenever you like.
+-- Works off the backlog, and commits after each step. Stop it whenever you like.
 CREATE PROCEDURE rollup.refresh(name text, max_steps bigint DEFAULT NULL) LANGUAGE plpgsql AS $$
 DECLARE
     work record;
